@@ -16,12 +16,11 @@ import numpy as np
 from lessons import NOTEBOOKS, lesson
 from plain_interact import png_as_inline_does
 
+from rlteach.engine.layouts import outside_values
 from rlteach.exact.elimination import plan_for
 from rlteach.exact.solving import _solve
 from rlteach.experiments import watching
 from rlteach.experiments.setup import typical_length
-from rlteach.learners.representations import represent
-from rlteach.snapshots import uses
 from rlteach.widgets.controls import Buttons, Player, Slider
 from rlteach.widgets.steps import Stepper
 
@@ -29,9 +28,11 @@ from rlteach.widgets.steps import Stepper
 def forget(figure):
     """Back to the opening picture, with nothing remembered from any other."""
     watching.forget()
-    remembering = [_solve, plan_for, typical_length, represent]
+    remembering = [_solve, plan_for, typical_length]
     if figure.redraw != "drag":  # what the lesson itself keeps
-        remembering += [f for f in uses(figure.function) if hasattr(f, "cache_clear")]
+        remembering += [
+            f for f in outside_values(figure.function).values() if hasattr(f, "cache_clear")
+        ]
     for function in remembering:
         function.cache_clear()
     figure.preset(None)

@@ -80,7 +80,7 @@ def scaling():
             kept, peak = tracemalloc.get_traced_memory()
             tracemalloc.stop()
             share, sizes = max(1 - bare / whole, 0), (f"{x / 1e6:.1f}" for x in (kept, peak))
-            yield [result.learner.label, name, f"{bare / base:.2f}", f"{share:.0%}", *sizes]
+            yield [result.label, name, f"{bare / base:.2f}", f"{share:.0%}", *sizes]
 
 
 print_table(

@@ -1,25 +1,33 @@
-"""Classical reinforcement learning: worlds, exact answers, learners and live figures."""
+"""Classical reinforcement learning: worlds, exact answers, agents and live figures."""
 
 from importlib import import_module
 from typing import Any
 
-from rlteach import puzzle, rules, worlds
+from rlteach import agents, puzzle, rules, worlds
+from rlteach.agents import (
+    ADP,
+    LMS,
+    SARSA,
+    TD,
+    ActiveADP,
+    ActiveTD,
+    AdaptiveCritic,
+    PolicyOnly,
+    QLearning,
+    ReinforcementComparison,
+    Stones,
+)
+from rlteach.agents.parts import decay
+from rlteach.agents.parts.features import Features, Net, Tiles, one_hot
 from rlteach.exact import evaluate, policy_iteration, solve, value_iteration
 from rlteach.exact.elimination import solving_cost
 from rlteach.experiments.episodes import episodes, steer
 from rlteach.experiments.fitting import best_fit, feature_matrix
 from rlteach.experiments.result import spread
 from rlteach.experiments.running import run
+from rlteach.experiments.setup import task
 from rlteach.experiments.stepping import Tape
-from rlteach.learners.actors import AdaptiveCritic, PolicyOnly, ReinforcementComparison
-from rlteach.learners.adp import ADP
-from rlteach.learners.lms import LMS
-from rlteach.learners.model_based import ActiveADP, ActiveTD
-from rlteach.learners.q_learning import SARSA, QLearning
-from rlteach.learners.representations import Features, Net, one_hot
-from rlteach.learners.schedules import decay
-from rlteach.learners.stones import Stones
-from rlteach.learners.td import TD
+from rlteach.pictured import Pictured
 
 # These need matplotlib or ipywidgets, so they are imported when first used.
 _ON_DEMAND = {
@@ -49,6 +57,8 @@ __all__ = [
     "ReinforcementComparison",
     "Stones",
     "Tape",
+    "Tiles",
+    "agents",
     "best_fit",
     "decay",
     "episodes",
@@ -63,6 +73,7 @@ __all__ = [
     "solving_cost",
     "spread",
     "steer",
+    "task",
     "value_iteration",
     "worlds",
 ]
@@ -77,3 +88,6 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted([*__all__, *_ON_DEMAND])
+
+
+Pictured.portrait = lambda thing: import_module("rlteach.figures.portraits").portrait(thing)

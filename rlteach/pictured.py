@@ -1,8 +1,11 @@
-"""Lets an object show itself in a notebook without importing matplotlib before it is shown."""
+"""Lets an object show itself in a notebook, without knowing how it is drawn."""
 
-from importlib import import_module
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 
 class Pictured:
+    portrait: ClassVar[Callable[[Any], bytes]]  # set by the top of the package
+
     def _repr_png_(self) -> bytes:
-        return import_module("rlteach.figures.portraits").portrait(self)
+        return Pictured.portrait(self)

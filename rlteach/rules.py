@@ -1,15 +1,25 @@
-"""The update rules in one place. Each is plain Python, and is the very function that `run` uses."""
+"""The update rules in one place. Each is plain Python, and is the very code that `run` uses."""
 
-from rlteach.learners.actors import reinforce, reinforcement
-from rlteach.learners.adp import expected, update_model
-from rlteach.learners.exploration import optimistic
-from rlteach.learners.lms import lms_update
-from rlteach.learners.model_based import bellman_backup, optimistic_backup
-from rlteach.learners.q_learning import q_update, sarsa_update
-from rlteach.learners.representations import gradient_update, linear, net
-from rlteach.learners.stones import stone_update
-from rlteach.learners.td import td_update
-from rlteach.learners.traces import td_lambda_update
+from rlteach.agents import ActiveADP, AdaptiveCritic
+from rlteach.agents.lms import lms_update
+from rlteach.agents.parts import (
+    Model,
+    gradient_update,
+    linear,
+    net,
+    optimistic,
+    reinforce,
+    td_lambda_update,
+)
+from rlteach.agents.q_learning import q_update
+from rlteach.agents.sarsa import sarsa_update
+from rlteach.agents.stones import stone_update
+from rlteach.agents.td import td_update
+
+# These are methods, as they need an agent's or a model's tables.
+update_model, expected = Model.count, Model.expected
+bellman_backup, optimistic_backup = ActiveADP.bellman_backup, ActiveADP.optimistic_backup
+reinforcement = AdaptiveCritic.learn
 
 __all__ = [
     "bellman_backup",

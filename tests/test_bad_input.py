@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import rlteach as rl
-from rlteach.learners.base import Learner
+from rlteach.agents.parts import Agent
 
 WORLD = rl.worlds.active_4x3()
 run = partial(rl.run, WORLD, rl.TD())
@@ -45,7 +45,7 @@ def test_numpy_numbers_and_whole_floats_are_as_good_as_plain_ones():
 
 
 ODD = [None, -1, 0, 1, 0.5, 1e-300, 1e12, 10**30, np.nan, -np.inf, True, "x", [], [0], {}, len]
-KINDS = [x for x in vars(rl).values() if isinstance(x, type) and issubclass(x, Learner)]
+KINDS = [x for x in vars(rl).values() if isinstance(x, type) and issubclass(x, Agent)]
 
 
 def odd_calls(function, **usual):

@@ -1,14 +1,17 @@
 import re
 
+import numpy as np
 import pytest
 from lessons import NOTEBOOKS, cells
 
 import rlteach as rl
 from rlteach.exercises.checking import all_exercises
 from rlteach.exercises.kinds import Number, Rule, Settings
+from rlteach.exercises.whole_agent import WholeAgent
 
 EXERCISES = all_exercises()
 RULES = [name for name, exercise in EXERCISES.items() if isinstance(exercise, Rule)]
+AGENTS = [name for name, exercise in EXERCISES.items() if isinstance(exercise, WholeAgent)]
 
 
 def check(name, answer):
@@ -53,10 +56,10 @@ def test_a_constant_cannot_pass(name):
         assert not rl.check(name, lambda *_, value=constant: value)
 
 
-@pytest.mark.parametrize("name", RULES)
+@pytest.mark.parametrize("name", RULES + AGENTS)
 def test_the_worked_solution_can_be_pasted(name):
     code, names = EXERCISES[name].worked().rsplit("\n\n", 1)[0], {}
-    exec(code, {}, names)
+    exec(code, {"np": np}, names)
     assert rl.check(name, *names.values())
 
 

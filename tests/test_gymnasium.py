@@ -72,14 +72,6 @@ def test_every_tabular_learner_and_general_figure_works(name, options):
     assert world._repr_png_() != rl.solve(world)._repr_png_()
 
 
-@pytest.mark.parametrize(
-    "env", [gymnasium.make("CartPole-v1"), gymnasium.make("Blackjack-v1"), "Taxi-v4"]
-)
-def test_an_environment_with_no_table_is_refused(env):
-    with pytest.raises(ValueError, match="must have a transition table"):
-        rl.worlds.from_gymnasium(env)
-
-
 def test_cart_pole_physics():
     env, pole, rng = gymnasium.make("CartPole-v1"), rl.worlds.cart_pole(), np.random.default_rng(0)
     for seed in range(50):

@@ -1,20 +1,62 @@
-import re
+import ast
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import rlteach
 
-LAYERS = ["worlds", "exact", "learners", "experiments", "figures", "widgets", "exercises"]
+PACKAGE = Path(rlteach.__file__).parent
+LAYERS = [
+    *("arrays", "checks", "rng", "own_code", "pictured", "puzzle", "agents", "rules", "worlds"),
+    *("engine", "exact", "experiments", "figures", "widgets", "exercises"),
+]
+ALGORITHMS = sorted((PACKAGE / "agents").glob("*.py"))
 
 
-def test_imports_go_one_way():
-    for k, layer in enumerate(LAYERS):
-        files = list((Path(rlteach.__file__).parent / layer).rglob("*.py"))
-        assert files
-        for file in files:
-            used = re.findall(r"(?:from|import) rlteach\.(\w+)", file.read_text(encoding="utf-8"))
-            assert not set(used) & set(LAYERS[k + 1 :]), file
+def imported(text):
+    """Every module that some source imports, or names in a string for `import_module`."""
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Call) and getattr(node.func, "id", "") == "import_module":
+            yield getattr(node.args[0], "value", "")
+
+
+def upward(layer, text):
+    used = {name.split(".")[1] for name in imported(text) if name.startswith("rlteach.")}
+    return used & set(LAYERS[LAYERS.index(layer) + 1 :])
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_go_one_way(layer):
+    files = [*(PACKAGE / layer).rglob("*.py"), *PACKAGE.glob(f"{layer}.py")]
+    assert files
+    for file in files:
+        text = file.read_text(encoding="utf-8")
+        assert not upward(layer, text), file
+        assert layer == "engine" or not [x for x in imported(text) if x.startswith("numba")], file
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from rlteach import figures",
+        "import rlteach.figures.maps",
+        "import_module('rlteach.figures')",
+    ],
+)
+def test_an_upward_import_is_noticed(line):
+    assert upward("worlds", line) == {"figures"}
+
+
+@pytest.mark.parametrize("file", ALGORITHMS, ids=lambda file: file.stem)
+def test_an_algorithm_has_no_checks_in_its_way(file):
+    text = file.read_text(encoding="utf-8")
+    assert file.stem == "catalogue" or not ("raise " in text or "checks" in text or "@" in text)
 
 
 def test_an_experiment_loads_no_drawing_library():

@@ -92,7 +92,7 @@ def test_errors_at_10_100_and_1000_epochs(learner, errors):
     ids=repr,
 )
 def test_policy_losses_in_the_active_world(learner, epochs, loss, good):
-    result = final(ACTIVE, learner, epochs, 2000)
+    result = final(ACTIVE, learner, epochs, 10_000)
     assert result.median("policy_loss") == pytest.approx(loss, abs=0.01)
     assert np.mean(result.policy_loss < 0.05) == pytest.approx(good, abs=0.06)
 
@@ -159,7 +159,9 @@ def test_policy_loss_is_the_exact_shortfall_of_the_favoured_policy(seed):
 @pytest.mark.parametrize("kind", [rl.QLearning, rl.SARSA, rl.ActiveADP, rl.ActiveTD])
 def test_ties_are_broken_at_random(kind):
     result = rl.run(ACTIVE, kind(epsilon=0), 1, runs=4000, max_moves=1)
-    first_actions = result.tables["tries"][:, ACTIVE.number((1, 1))].mean(axis=0)
+    first_actions = result.tables.get("tries", result.tables["N"])[:, ACTIVE.number((1, 1))].mean(
+        axis=0
+    )
     assert first_actions == pytest.approx([0.25] * 4, abs=0.03)
 
 
@@ -183,7 +185,7 @@ def test_a_cut_episode_still_bootstraps_and_is_counted(learner):
 
 
 def test_planning_stops_and_an_endless_policy_is_reported():
-    result = rl.run(open_field(8), rl.ActiveADP(n_e=0), 1, max_moves=300)
+    result = rl.run(open_field(8), rl.ActiveADP(n_e=0), 1, 2000, max_moves=300)
     assert np.isinf(result.policy_loss).any()
     assert "never ends" in repr(result)
     endless = rl.run(ACTIVE, rl.QLearning(rule=lambda Q, i, a, *_: Q[:, 3].fill(9)), 5)

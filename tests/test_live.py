@@ -7,7 +7,7 @@ from PIL import Image
 
 import rlteach as rl
 from rlteach import controls, plot
-from rlteach.experiments import running, watching
+from rlteach.experiments import job, watching
 from rlteach.figures import canvas
 
 WORLD = rl.worlds.passive_4x3()
@@ -47,9 +47,9 @@ def test_a_slider_reruns_the_experiment():
 
 def test_what_a_slider_does_not_affect_is_not_recomputed(monkeypatch):
     watching.forget()
-    race, computed, result = make_race(), [], running._Job.result
+    race, computed, result = make_race(), [], job.Job.result
     monkeypatch.setattr(
-        running._Job, "result", lambda job: computed.append(job.setup.learner) or result(job)
+        job.Job, "result", lambda one: computed.append(one.trial.agent) or result(one)
     )
     race.set(lam=0.5)
     assert computed == [rl.TD(0.1, 0.5)]
@@ -145,8 +145,8 @@ def test_a_curve_that_leaves_the_axes_says_so():
 
 def test_the_standard_sliders_hold_only_valid_values():
     for label, alpha in controls.alpha().options.items():
-        assert float(label) == rl.TD(alpha).alpha > 0
-    assert [rl.TD(lam=lam).lam for lam in controls.lam().extremes()] == [0, 1]
+        assert float(label) == rl.TD(alpha).alpha(1) > 0
+    assert controls.lam().extremes() == [0, 1]
     with pytest.raises(ValueError, match="must be one of"):
         make_race().set(alpha=0)
 

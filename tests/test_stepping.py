@@ -36,8 +36,7 @@ def test_stepping_move_by_move_gives_run_0(learner, seed):
     last = [tape[n] for n in range(result.moves[0, -1] + 1)][-1]
     assert last.move.last and last.move.epoch == 3
     assert last.chances == pytest.approx(result.chances[0])
-    if learner.estimates:
-        assert last.estimates == pytest.approx(result.estimates[0, -1])
+    assert last.estimates == pytest.approx(result.estimates[0, -1], nan_ok=True)
 
 
 @pytest.mark.parametrize("learner", LEARNERS, ids=repr)

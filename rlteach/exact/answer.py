@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rlteach.compiling import Array
+from rlteach.arrays import TIE, Array
 from rlteach.pictured import Pictured
 from rlteach.worlds.world import ByState, World
-
-TIE = 1e-9  # values this close count as equal
 
 
 def action_values(world: World, U: Array) -> Array:

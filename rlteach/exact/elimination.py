@@ -13,7 +13,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import spilu
 
-from rlteach.compiling import Array, compiled, jitable
+from rlteach.arrays import Array
+from rlteach.engine.compiler import call_compiled
 from rlteach.worlds.policies import check_world
 from rlteach.worlds.world import Tables, World
 
@@ -65,11 +66,6 @@ def solving_cost(world: World) -> int:
     return plan_for(check_world(world)).work
 
 
-def scratch_for(plan: Plan) -> Array:
-    return np.zeros(4 * len(plan.order) + len(plan.later))
-
-
-@jitable
 def eliminate(
     tables: Tables, chance: Array, R: Array, reward: Array, plan: Plan, scratch: Array, U: Array
 ) -> None:
@@ -112,14 +108,12 @@ def eliminate(
         U[plan.order[k]] = gains[k]
 
 
-@jitable
 def _for_ever(gain: float, stake: float) -> float:
     if stake == 0:
         return 0.0
     return gain * np.inf if abs(gain) > 1e-12 * stake else np.nan  # NaN: it swings for ever
 
 
-@jitable
 def _evaluate_all(
     tables: Tables, policies: Array, plan: Plan, chance: Array, scratch: Array, U: Array
 ) -> None:
@@ -142,5 +136,6 @@ def utilities(world: World, policies: Array) -> Array:
     plan, U = plan_for(world), np.zeros(policies.shape[:2])
     rows = np.require(policies, float, ["C", "W"]).reshape(len(policies), -1)
     chance = np.zeros(len(world.tables.chance))
-    compiled(_evaluate_all, world.tables, rows, plan, chance, scratch_for(plan), U)()
+    scratch = np.zeros(4 * len(plan.order) + len(plan.later))
+    call_compiled(_evaluate_all, world.tables, rows, plan, chance, scratch, U)
     return U

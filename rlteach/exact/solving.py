@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rlteach.compiling import Array
+from rlteach.arrays import Array
 from rlteach.exact.answer import Answer, action_values, per_action, tied_best
 from rlteach.exact.elimination import utilities
 from rlteach.worlds.policies import check_world, policy_table

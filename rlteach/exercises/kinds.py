@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlteach.compiling import Array
-from rlteach.learners.own_code import blame, takes
+from rlteach.arrays import Array
+from rlteach.own_code import blame, takes
 from rlteach.widgets.source import source
 
 RIGHT, WRONG, UNTRIED = "right", "wrong", "untried"
@@ -90,7 +90,7 @@ class Rule(Exercise):
 
     def judge(self, *answer: Any, **settings: Any) -> Judgement:
         function = answer[0] if answer else ...
-        if function is ... or _is_blank(function):
+        if function is ... or is_blank(function):
             return Judgement(
                 UNTRIED, "Write the function in place of the three dots, and run the cell."
             )
@@ -105,7 +105,7 @@ class Rule(Exercise):
             try:
                 got.append(self._outcome(function, case))
             except Exception as error:
-                return Judgement(WRONG, f"With {_arguments(case)}:\n{blame(error, function)}")
+                return Judgement(WRONG, f"With {_arguments(case)}:\n{blame(error)}")
         failed = [k for k in range(len(cases)) if not _same(got[k], wanted[k])]
         if not failed:
             return Judgement(RIGHT, f"It passes all {len(cases)} cases. {self.why}")
@@ -152,10 +152,10 @@ class Rule(Exercise):
         return "The right entry changes, but by the wrong amount."
 
     def worked(self) -> str:
-        return f"{source(self.solution)}\n\n{self.why}"
+        return f"{source(self.solution).code}\n\n{self.why}"
 
 
-def _is_blank(function: Any) -> bool:
+def is_blank(function: Any) -> bool:
     idle = ("RESUME", "NOP", "RETURN_VALUE")
     return inspect.isfunction(function) and all(
         step.opname in idle or ("CONST" in step.opname and step.argval in (None, ...))

@@ -1,20 +1,21 @@
 """When to measure a run, and how: against the exact answer."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from rlteach import checks
-from rlteach.compiling import Array
+from rlteach.arrays import TIE, Array
+from rlteach.engine.readers import Reader
+from rlteach.engine.trial import Trial
 from rlteach.exact import solve
-from rlteach.exact.answer import TIE, at_start
+from rlteach.exact.answer import at_start
 from rlteach.exact.elimination import plan_for, utilities
-from rlteach.experiments.setup import Batch, Setup, typical_length
+from rlteach.experiments.setup import typical_length
 from rlteach.worlds.world import World
 
 MAX_CHECKPOINTS = 250
-KEPT_TABLES = ("Q", "w", "N", "tries", "M", "stones", "emptied", "pref")
 
 _DECADE = [10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 70, 80, 90]
 _ROUND_NUMBERS = np.r_[1:10, np.outer(10 ** np.arange(9), _DECADE).ravel()]
@@ -45,27 +46,44 @@ def _affordable(world: World, epochs: int) -> int:
     return int(np.clip(max(learning, 100_000) / solving, 4, MAX_CHECKPOINTS))
 
 
-def measure(batch: Batch, history: bool, stopped: Callable[[], bool]) -> dict[str, Array]:
-    """The arrays of a `Result`, for a finished batch."""
-    setup, logs = batch.setup, batch.logs
-    U = logs.U if setup.learner.estimates else np.full_like(logs.U, np.nan)
-    rms = _rms(setup, U)
-    limit = 1000 * (utility_size(setup.world) + abs(getattr(setup.learner, "initial", 0) or 0))
-    diverged = ~(
-        abs(logs.U[:, -1]).max(axis=1) < limit + abs(getattr(setup.learner, "r_plus", 0) or 0)
+def measure(
+    trial: Trial, reader: Reader, notes: dict[Any, Array], stops: Array, history: bool
+) -> dict[Any, Array]:
+    """The arrays of a `Result`, from what some finished runs noted."""
+    world, U, policy = trial.world, notes["U"], notes["policy"]
+    if not world.listed:
+        U, policy = (
+            np.zeros((*U.shape[:2], *shape))
+            for shape in (world.tables.R.shape, world.allowed.shape)
+        )
+    if not reader.estimates:
+        U = np.full_like(U, np.nan)
+    elif not reader.knows_exits:
+        U[:, :, world.tables.terminal] = world.tables.R[world.tables.terminal]
+    diverged = _diverged(
+        trial, U[:, -1] if reader.estimates else notes.get(("table", "w"), U[:, 0, :0])
     )
     kept = U if history else U[:, -1:]
     return {
-        "rms": rms,
-        "policy_loss": _policy_loss(setup.world, logs.policy, stopped),
-        "returns": logs.earned / np.diff(batch.stops, prepend=0),
-        "moves": logs.totals[:, :, 0],
-        "backups": logs.totals[:, :, 1],
-        "episodes_cut": logs.totals[:, -1, 2],
+        "rms": _rms(world, U, reader.estimates),
+        "policy_loss": _policy_loss(trial, policy, reader.favours),
+        "returns": notes["earned_by"] / np.diff(stops, prepend=0),
+        "moves": notes["moves_by"],
+        "backups": notes["backups"],
+        "episodes_cut": notes["episodes_cut"],
         "diverged": diverged,
-        "estimates": np.where(np.isnan(kept), np.inf, kept) if diverged.any() else kept,
-        "chances": logs.policy[:, -1],
-    } | {name: table for name, table in batch.memories._asdict().items() if name in KEPT_TABLES}
+        "estimates": np.where(np.isnan(kept), np.inf, kept) if reader.estimates else kept,
+        "chances": policy[:, -1],
+    } | {key: table for key, table in notes.items() if isinstance(key, tuple)}
+
+
+def _diverged(trial: Trial, estimates: Array) -> Array:
+    """Whether each run's estimates are far beyond anything that it was given or could earn."""
+    task, given = trial.task, (getattr(trial.agent, name, 0) for name in ("initial", "r_plus"))
+    horizon = min(1 / (1 - task.gamma), task.max_moves) if task.gamma < 1 else task.max_moves
+    size = max(utility_size(trial.world), task.reward_size * horizon / 100, task.reward_size)
+    limit = 1000 * (size + sum(abs(x) for x in given if isinstance(x, float)))
+    return ~(abs(estimates).reshape(len(estimates), -1).max(axis=1, initial=0) < limit)
 
 
 def measured_states(world: World) -> Array:
@@ -79,9 +97,8 @@ def utility_size(world: World) -> float:
     return float(max(exact, abs(world.tables.R).max())) or 1.0
 
 
-def _rms(setup: Setup, U: Array) -> Array:
-    world = setup.world
-    if not world.has_model or not setup.learner.estimates:
+def _rms(world: World, U: Array, estimates: bool) -> Array:
+    if not world.has_model or not estimates:
         return np.full(U.shape[:2], np.nan)
     states = measured_states(world)
     with np.errstate(all="ignore"):
@@ -90,16 +107,16 @@ def _rms(setup: Setup, U: Array) -> Array:
     return np.where(np.isnan(rms), np.inf, rms)
 
 
-def _policy_loss(world: World, policies: Array, stopped: Callable[[], bool]) -> Array:
-    loss = np.zeros(policies.shape[:2])
-    if not world.has_model:
+def _policy_loss(trial: Trial, policies: Array, favours: bool) -> Array:
+    world, loss = trial.world, np.zeros(policies.shape[:2])
+    if not world.has_model or not (favours or world.passive):
         return loss + np.nan
     if world.passive:
         return loss
     policies, flat = policies.reshape(-1, *policies.shape[2:]), loss.reshape(-1)
     chunk = max(1, int(1e8 / plan_for(world).work))
     for k in range(0, len(policies), chunk):
-        if stopped():
+        if trial.halt[0]:
             break
         start = at_start(world, utilities(world, policies[k : k + chunk]))
         flat[k : k + chunk] = solve(world).start_utility - start

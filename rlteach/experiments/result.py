@@ -1,18 +1,19 @@
 """What `run` gives back."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
+import cloudpickle
 import numpy as np
 
 from rlteach import checks
-from rlteach.compiling import Array
+from rlteach.agents.parts.settings import is_passive, label
+from rlteach.arrays import Array
 from rlteach.exact import Answer
-from rlteach.learners.base import Learner
 from rlteach.pictured import Pictured
-from rlteach.worlds.world import ByState, State, World, outcomes
+from rlteach.worlds.world import ByState, State, World
 
 MEASURES = ("rms", "policy_loss", "returns", "moves", "backups")
 
@@ -29,7 +30,7 @@ class Result(Pictured):
     """Many runs of one learner. Each measure is an array of [run, checkpoint]."""
 
     world: World
-    learner: Learner
+    learner: Any  # the agent, as it was given
     seed: int
     epochs: Array  # the checkpoints
     rms: Array  # NaN where there are no estimates, or no exact answer
@@ -44,6 +45,19 @@ class Result(Pictured):
     tables: dict[str, Array]  # the learner's own final tables, such as Q or w, as [run, ...]
     remarks: tuple[str, ...] = ()
     printed: str = ""  # by a student's function
+
+    def __reduce__(self) -> Any:  # plain pickle cannot store a lambda, or a notebook's class
+        parts = {field.name: getattr(self, field.name) for field in fields(self)}
+        return _restore, (cloudpickle.dumps(parts),)
+
+    @property
+    def label(self) -> str:
+        return label(self.learner)
+
+    @property
+    def passive(self) -> bool:
+        """Whether the agent only watched."""
+        return is_passive(self.learner)
 
     @property
     def runs(self) -> int:
@@ -69,8 +83,8 @@ class Result(Pictured):
     @property
     def visits(self) -> ByState:
         """The moves that each run made from a state."""
-        counts = self.tables["tries"].sum(axis=2) if "tries" in self.tables else self._table("N")
-        return ByState(self.world, counts.T)
+        counts = self.tables["tries"] if "tries" in self.tables else self._table("N")
+        return ByState(self.world, counts.reshape(*counts.shape[:2], -1).sum(axis=2).T)
 
     @property
     def Q(self) -> ByState:
@@ -78,28 +92,38 @@ class Result(Pictured):
         return ByState(self.world, self._table("Q").transpose(1, 0, 2), exits=False)
 
     @cached_property
-    def policy(self) -> ByState:
-        """The action that each run ends up favouring, by state. Ties are settled by lot."""
+    def _favoured(self) -> Array:
+        if not self.chances.any() and not self.world.passive:
+            raise ValueError(
+                f"{self.label} has no policy to list: that needs states that can be listed, and a "
+                "table Q or a method action_values or action_chances"
+            )
         ties = self.chances == self.chances.max(axis=2, keepdims=True)
         lots = np.random.default_rng(self.seed).random(ties.shape, np.float32)
-        actions = np.array(self.world.actions)[(ties + lots).argmax(axis=2)]
-        return ByState(self.world, actions.T, exits=False)
+        return (self.world.allowed * (1 + ties + lots)).argmax(axis=2)
+
+    @property
+    def policy(self) -> ByState:
+        """The action that each run ends up favouring, by state. Ties are settled by lot."""
+        return ByState(self.world, np.array(self.world.actions)[self._favoured].T, exits=False)
 
     def M(self, state: State, action: Hashable = None) -> dict[State, Array]:
         """Each run's counted chance of each next state."""
         world, M = self.world, self._table("M")
         a = 0 if action is None and world.passive else world.action_number(action)
-        chances = dict.fromkeys(world.M(state, action), np.zeros(self.runs))
-        for t in outcomes(world.tables, world.number(state), a):
-            successor = world.states[world.tables.successor[t]]
-            chances[successor] = chances[successor] + M[:, t]
+        chances = {j: np.zeros(self.runs) for j in world.M(state, action)}
+        successor, following = self.tables["successor"], self.tables["following"]
+        for run, t in enumerate(self.tables["first"][:, world.number(state), a]):
+            while t:
+                j = world.states[successor[run, t]]
+                chances.setdefault(j, np.zeros(self.runs))[run] = M[run, t]
+                t = following[run, t]
         return chances
 
     def answer(self, run: int = 0) -> Answer:
         """What one run believes at the end: its estimates and its policy."""
         run = checks.whole("run", run, 0, self.runs - 1)
-        actions = np.array([self.policy._values[i][run] for i in range(len(self.world.states))])
-        chosen = 1.0 * (np.array(self.world.actions) == actions[:, None])
+        chosen = np.eye(len(self.world.actions))[self._favoured[run]]
         chances = self.chances[run]
         best = chances == chances.max(axis=1, keepdims=True)
         return Answer(self.world, self.estimates[run, -1], chosen, best)
@@ -119,7 +143,7 @@ class Result(Pictured):
         checks.fits_memory(500 * self.rms.size, "make the table from fewer runs or checkpoints")
         columns = [self.measure(name).tolist() for name in MEASURES]
         return [
-            {"learner": self.learner.label, "run": run, "epoch": epoch}
+            {"learner": self.label, "run": run, "epoch": epoch}
             | {name: column[run][k] for name, column in zip(MEASURES, columns, strict=True)}
             for run in range(self.runs)
             for k, epoch in enumerate(self.epochs.tolist())
@@ -128,7 +152,7 @@ class Result(Pictured):
     @property
     def notes(self) -> list[str]:
         """What a reader of the curves has to be told."""
-        label, of = self.learner.label, f"of {self.runs} runs"
+        label, of = self.label, f"of {self.runs} runs"
         notes = list(self.remarks)
         if self.diverged.any():
             notes.append(f"{label} diverged in {self.diverged.sum()} {of}.")
@@ -140,7 +164,7 @@ class Result(Pictured):
 
     def _table(self, name: str) -> Array:
         if name not in self.tables:
-            raise ValueError(f"{self.learner.label} keeps no table {name}")
+            raise ValueError(f"{self.label} keeps no table {name}")
         return self.tables[name]
 
     def __repr__(self) -> str:
@@ -149,5 +173,9 @@ class Result(Pictured):
         )
         medians = [(name, self.median(measure)) for measure, name in names.items()]
         figures = "".join(f", median {name} {x:.3g}" for name, x in medians if not np.isnan(x))
-        head = f"{self.learner.label}: {self.runs} runs of {self.epochs[-1]:,} epochs{figures}."
+        head = f"{self.label}: {self.runs} runs of {self.epochs[-1]:,} epochs{figures}."
         return " ".join([head, *self.notes])
+
+
+def _restore(stored: bytes) -> Result:
+    return Result(**cloudpickle.loads(stored))

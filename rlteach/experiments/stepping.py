@@ -1,29 +1,31 @@
 """Run 0 of an experiment, one move at a time. It is the same loop, stopped after each move."""
 
 import contextlib
-from collections.abc import Sequence
+import copy
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rlteach import checks
-from rlteach.compiling import Array, one_run
-from rlteach.dice import new_dice
-from rlteach.experiments.equations import One, Traced, Write, number_text, traced
-from rlteach.experiments.loop import EPOCH, MOVES, play_function
-from rlteach.experiments.running import Printed
-from rlteach.experiments.setup import Batch, Setup
-from rlteach.learners.base import Learner, Move
-from rlteach.learners.representations import represent
+from rlteach.agents.parts.approximators import Linear
+from rlteach.agents.parts.settings import label
+from rlteach.arrays import Array
+from rlteach.engine.arithmetic import Write, number_text
+from rlteach.engine.batches import tables_of
+from rlteach.engine.life import Life, Move
+from rlteach.experiments.progress import Printed
+from rlteach.experiments.setup import set_up
+from rlteach.rng import seeds
+from rlteach.worlds.pole import CartPole
 from rlteach.worlds.world import ByState, World
 
-SHOWN_TABLES = ("U", "U_plus", "Q", "w", "stones", "pref", "R")
-_NEVER = np.array([2**62])
+_SYMBOLS = {"U_plus": "U⁺", "boxes": "stones"}
 
 
 class Update(NamedTuple):
-    """One assignment to one of the learner's tables."""
+    """One assignment to one of the agent's tables."""
 
     entry: str  # such as "U(3,3)"
     state: int | None  # the number of the state that it belongs to
@@ -38,18 +40,26 @@ class Update(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Step:
-    """A learner just after a move. Before the first move, `move` is None."""
+    """A copy of the `agent` just after a move. Before the first move, `move` is None."""
 
     world: World
-    learner: Learner
+    agent: Any
     move: Move | None
-    here: int  # the number of the agent's state
-    estimates: Array
+    here: Any  # the number of the agent's state, or its observation
+    estimates: Array  # NaN if it has none
     chances: Array
-    tables: dict[str, Array]
     updates: list[Update]
     changed: Array  # [state]
     printed: str
+    body: Array | None  # cart-pole's four numbers
+
+    @property
+    def label(self) -> str:
+        return label(self.agent)
+
+    @property
+    def tables(self) -> dict[str, Array]:
+        return {name: getattr(*place) for name, place in tables_of(self.agent).items()}
 
     @property
     def U(self) -> ByState:
@@ -57,147 +67,123 @@ class Step:
 
     @property
     def weight_names(self) -> Sequence[str]:
-        return _weight_names(self.world, self.learner)
+        return _weight_names(self.agent)
 
     @property
     def story(self) -> str:
         """The move in words."""
         world, move = self.world, self.move
         if move is None:
-            return f"The agent starts at {world.label(self.here)}."
+            return f"The agent starts at {self._place(self.here)}."
         action = "" if world.passive else f", action {world.actions[move.a]}"
         end = f", an exit worth {number_text(move.z, True)}" if move.ended else ""
         return (
-            f"Epoch {move.epoch}, move {move.number + 1}: from {world.label(move.i)}{action}, "
-            f"reward {number_text(move.r, True)}, to {world.label(move.j)}{end}."
+            f"Epoch {move.epoch}, move {move.number + 1}: from {self._place(move.i)}{action}, "
+            f"reward {number_text(move.r, True)}, to {self._place(move.j)}{end}."
             + (" The episode is cut here." if move.last and not move.ended else "")
         )
+
+    def _place(self, i: Any) -> str:
+        if self.world.listed:
+            return self.world.label(i)
+        return f"({', '.join(map(number_text, np.ravel(i)[:8]))}{', …' * (np.size(i) > 8)})"
 
     def __repr__(self) -> str:
         return "\n".join([self.story, *map(str, self.updates)])
 
 
 class Tape:
-    """`tape[n]` is the learner after n moves of run 0 for this seed."""
+    """`tape[n]` is the agent after n moves of run 0 for this seed."""
 
     def __init__(
-        self, world: World, learner: Learner, seed: int = 0, max_moves: int | None = None
+        self, world: World, learner: Any, seed: int = 0, max_moves: int | None = None
     ) -> None:
-        self.setup = Setup(world, learner, max_moves)
-        self.world = self.setup.world
-        self._dice = new_dice(checks.seed(seed), 1)
-        self._batch = self._rewound()
+        self._trial, self._seeds = set_up(world, learner, max_moves), seeds(checks.seed(seed), 1)[0]
+        self._trial.agent = copy.copy(learner)
+        self.world = self._trial.world
+        self._life: Life | None = None
 
     def __getitem__(self, n: int) -> Step:
-        n = checks.whole("the number of moves", n, 0)
-        batch, printed = self._seek(max(n - 1, 0)), Printed()
-        before = self._report(batch)[0]
-        memory, writes = one_run(batch.memories, 0), list[Write]()
-        tables = {name: x for name, x in memory._asdict().items() if name in SHOWN_TABLES}
-        spied = memory._replace(**{name: traced(name, x, writes) for name, x in tables.items()})
-        with contextlib.redirect_stdout(printed), np.errstate(all="ignore"):
-            move = self._trace(batch if n else self._rewound(), spied if n else None)
-            U, chances = self._report(batch)
-            if n and (agent := self.setup.agent).explain:
-                agent.explain(self._tables(), agent.settings, spied, move)
-        updates = [self._describe(write) for write in writes if write.table != "R"]
+        n, printed = checks.whole("the number of moves", n, 0), Printed()
+        with self._at(max(n - 1, 0)) as life:
+            before, chances = self._beliefs(life)
+            agent = None if n else copy.deepcopy(life.run.agent)
+            with contextlib.redirect_stdout(printed):
+                move, writes = life.traced_move()
+            U, chances = self._beliefs(life) if n else (before, chances)
+            agent = agent or copy.deepcopy(life.run.agent)
+            body = copy.copy(getattr(life.run.world, "body" if n else "earlier", None))
+        if not n:
+            return Step(self.world, agent, None, move.i, U, chances, [], U < U, "", body)
+        updates = [self._describe(write, agent) for write in writes]
         changed = ~np.isclose(U, before, rtol=1e-12, atol=1e-15, equal_nan=True)
         changed[[u.state for u in updates if u.state is not None and u.before != u.after]] = True
         return Step(
-            self.setup.world,
-            self.setup.learner,
-            move if n else None,
-            move.j if n else move.i,
-            U,
-            chances,
-            {name: table.copy() for name, table in memory._asdict().items() if table.size < 1e6},
-            updates,
-            changed,
-            printed.text if n else "",
+            self.world, agent, move, move.j, U, chances, updates, changed, printed.text, body
         )
 
     def moves_in(self, epochs: int) -> int:
         """How many moves the first `epochs` episodes take."""
-        batch = Batch(self.setup, self._dice, np.array([checks.whole("epochs", epochs, 0)]))
-        with contextlib.redirect_stdout(Printed()):
-            while not batch.advance(1_000_000):
-                pass
-        return int(batch.logs.clock[0, MOVES])
+        epochs, run = checks.whole("epochs", epochs, 0), self._life and self._life.run
+        with self._at(run.moves if run and run.epoch < epochs else 0) as life:
+            life.play(epochs=epochs)
+            return life.run.moves
 
     def epochs_in(self, moves: int) -> int:
         """How many episodes are over after `moves` moves."""
-        return int(self._seek(moves).logs.clock[0, EPOCH])
+        with self._at(moves) as life:
+            return life.run.epoch
 
     def bodies(self, epoch: int, count: int = 1) -> list[Array]:
-        """The world's own numbers, such as cart-pole's four, after each move of some episodes."""
-        batch = self._seek(self.moves_in(checks.whole("epoch", epoch) - 1))
+        """Cart-pole's four numbers, after each move of some episodes."""
+        checks.instance("world", self.world, CartPole, "rl.worlds.cart_pole()")
         episodes: list[list[Array]] = [[] for _ in range(checks.whole("count", count, 1, 100))]
-        while (k := batch.logs.clock[0, EPOCH] + 1 - epoch) < count:
-            batch.advance(1)
-            episodes[k].append(batch.logs.body[0].copy())
+        with self._at(self.moves_in(checks.whole("epoch", epoch) - 1)) as life:
+            while (k := life.run.epoch + 1 - epoch) < count:
+                life.play(life.run.moves + 1)
+                episodes[k].append(life.run.world.body.copy())
         return [np.array(episode) for episode in episodes]
 
-    def _rewound(self) -> Batch:
-        return Batch(self.setup, self._dice, _NEVER)
-
-    def _seek(self, moves: int) -> Batch:
-        if self._batch.logs.clock[0, MOVES] > moves:
-            self._batch = self._rewound()
-        batch, self._batch = self._batch, self._rewound()  # an error leaves no half-made move
+    @contextlib.contextmanager
+    def _at(self, moves: int) -> Iterator[Life]:
+        """The run after that many moves. If an error stops it in mid-move, it is thrown away."""
+        life, self._life = self._life, None
         with contextlib.redirect_stdout(Printed()):
-            while (left := moves - batch.logs.clock[0, MOVES]) > 0:
-                batch.advance(min(left, 1_000_000))
-        self._batch = batch
-        return batch
+            if life is None or life.run.moves > moves:
+                life = Life(self._trial, self._seeds)
+            life.play(moves)
+            yield life
+        self._life = life
 
-    def _tables(self) -> Any:
-        gamma = self.setup.gamma
-        return self.setup.world.tables._replace(gamma=One(1, "1") if gamma == 1 else gamma)
+    def _beliefs(self, life: Life) -> tuple[Array, Array]:
+        (U, chances), reader, tables = life.beliefs(), life.run.reader, self.world.tables
+        if not reader.estimates:
+            U = np.full(len(tables.R), np.nan)
+        elif not reader.knows_exits:
+            U[tables.terminal] = tables.R[tables.terminal]
+        return U, chances if self.world.listed else np.zeros(self.world.allowed.shape)
 
-    def _trace(self, batch: Batch, spied: Any) -> Move:
-        """Play one move uncompiled, and let the learner write to `spied`, if there is one."""
-        world, agent, moves = self.setup.world, self.setup.agent, []
-
-        def learn(tables: Any, s: Any, m: Any, move: Move, dice: Array) -> int:
-            moves.append(Move(*(np.asarray(part).item() for part in move)))
-            return agent.learn(self._tables(), s, spied, _spelled(moves[0]), dice) if spied else 0
-
-        play = play_function.__wrapped__(
-            world.begin, world.move, agent.choose, learn, agent.report, 0
-        )
-        batch.limits[1], self._batch = 1, self._rewound()
-        run = batch.memories, batch.logs, batch.stops, batch.limits
-        play(world.tables, self.setup.gamma, agent.settings, *run)
-        if spied:
-            self._batch = batch
-        return moves[0]
-
-    def _report(self, batch: Batch) -> tuple[Array, Array]:
-        batch.report()
-        return batch.logs.U[0, 0].copy(), batch.logs.policy[0, 0].copy()
-
-    def _describe(self, write: Write) -> Update:
-        world, shape = self.setup.world, getattr(self.setup.agent.memory, write.table).shape
-        place = [int(k) for k in np.unravel_index(write.place, shape)]
-        if write.table == "w":
-            weight = _weight_names(world, self.setup.learner)[place[-1]]
-            state, names = None, [*(str(world.actions[a]) for a in place[:-1]), weight]
-        else:
+    def _describe(self, write: Write, agent: Any) -> Update:
+        world, place, table = self.world, write.place, getattr(agent, write.table)
+        n, n_actions = len(world.states), len(world.actions)
+        shape = np.shape(table) if isinstance(table, np.ndarray) else (n, n_actions)[: len(place)]
+        whole = all(isinstance(k, int | np.integer) for k in place)
+        state, names = None, [str(k) for k in place]
+        if write.table == "w" and (weights := _weight_names(agent)):
+            names = [*(str(world.actions[a]) for a in place[:-1]), weights[place[-1]]]
+        elif (
+            world.listed
+            and whole
+            and shape in [(n,), (n, n_actions)]
+            and np.less(place, shape).all()
+        ):
             state = place[0]
             names = [*(str(world.actions[a]) for a in place[1:]), world.label(state)]
         inside = ", ".join(names)
-        entry = write.table.replace("_plus", "⁺") + (
-            inside if len(names) == 1 and inside[0] == "(" else f"({inside})"
-        )
+        inside = inside if len(names) == 1 and inside[0] == "(" else f"({inside})"
+        entry = _SYMBOLS.get(write.table, write.table) + inside
         return Update(entry, state, write.before, write.after, write.text)
 
 
-def _weight_names(world: World, learner: Any) -> Sequence[str]:
-    form = represent(world, learner.features)
-    return [str(k + 1) for k in range(form.n_weights)] if form.inputs.hidden else form.names
-
-
-def _spelled(move: Move) -> Move:
-    """Rewards appear in an equation even when they are 0."""
-    r, z = (Traced(x, number_text(x, short=True)) for x in (move.r, move.z))
-    return move._replace(r=r, z=z)
+def _weight_names(agent: Any) -> Sequence[str]:
+    return agent.V.names if isinstance(getattr(agent, "V", None), Linear) else []

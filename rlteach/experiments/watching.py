@@ -25,9 +25,7 @@ class Watcher:
         kinds: dict[tuple[str, str], set[str]] = {}
         for result in self.results:
             for note in result.notes:
-                kinds.setdefault((result.learner.label, re.sub(r"[\d,]+", "", note)), set()).add(
-                    note
-                )
+                kinds.setdefault((result.label, re.sub(r"[\d,]+", "", note)), set()).add(note)
         return [
             "At worst, " * (len(alike) > 1) + max(alike, key=lambda note: (len(note), note))
             for alike in kinds.values()

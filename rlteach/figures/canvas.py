@@ -17,9 +17,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from PIL import Image
 
+from rlteach.figures.fingerprints import fingerprint
 from rlteach.figures.panel import Mark, Panel
 from rlteach.figures.style import GREY, PALE, RC
-from rlteach.snapshots import fingerprint
 
 WIDTH, HEIGHT = 960, 350  # pixels
 FORMATS = ("png", "svg", "pdf")

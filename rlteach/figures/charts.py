@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rlteach import checks
+from rlteach.agents.parts.settings import with_settings
 from rlteach.exact import solve
 from rlteach.experiments.measures import measured_states, utility_size
 from rlteach.experiments.result import Result, spread
@@ -28,9 +29,9 @@ def _as_list(results: Result | Iterable[Result]) -> list[Result]:
 
 def _labelled(results: list[Result]) -> list[tuple[Result, str, Any]]:
     """Each result with its label and look. Namesakes are told apart by their settings."""
-    names = [result.learner.label for result in results]
+    names = [result.label for result in results]
     labels = [
-        name if names.count(name) == 1 else repr(r.learner)
+        name if names.count(name) == 1 else with_settings(r.learner)
         for name, r in zip(names, results, strict=True)
     ]
     return list(zip(results, labels, looks([result.learner for result in results]), strict=True))

@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import Colormap
 
-from rlteach.compiling import Array
+from rlteach.arrays import Array
 from rlteach.exact import Answer
 from rlteach.exact.answer import action_values
+from rlteach.figures.fingerprints import fingerprint
 from rlteach.figures.lettering import short_number, write
 from rlteach.figures.panel import Panel
 from rlteach.figures.style import AMOUNT, GREY, INK, RED, SIGNED, VIOLET
-from rlteach.snapshots import fingerprint
 from rlteach.worlds.policies import check_world
 from rlteach.worlds.world import State, World
 

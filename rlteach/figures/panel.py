@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from rlteach import checks
-from rlteach.compiling import Array
+from rlteach.arrays import Array
 from rlteach.experiments.result import spread
 from rlteach.figures.style import AMOUNT, INK, LOOKS, SPARE_LOOKS, Look
 from rlteach.pictured import Pictured

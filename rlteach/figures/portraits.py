@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from rlteach.exact import Answer
 from rlteach.experiments.result import Result
 from rlteach.figures import charts, maps
@@ -12,9 +14,10 @@ from rlteach.worlds.world import World
 
 def portrait(thing: World | Answer | Result | Panel | Any) -> bytes:
     if isinstance(thing, Result):
-        measures = ["rms", "policy_loss", "returns"] if thing.world.has_model else ["returns"]
-        panels = [charts.curves(thing, m) for m in measures[0 if thing.learner.estimates else 1 :]]
-        if thing.world.passive:
+        measures = ["rms", "policy_loss", "returns"]
+        measures = [m for m in measures if not np.isnan(thing.measure(m)).all()]
+        panels = [charts.curves(thing, m) for m in measures]
+        if thing.world.passive and "rms" in measures:
             panels = [charts.estimates(thing), panels[0]]
     else:
         panels = [thing if isinstance(thing, Panel) else maps.world(thing)]

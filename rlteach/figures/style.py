@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.rcsetup import cycler
 
-from rlteach.learners.base import Learner
+from rlteach.agents.parts.settings import title
 
 INK, GREY, PALE = "#1a1a1a", "#666666", "#e4e4e4"
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -63,12 +63,11 @@ SPARE_LOOKS = [
 ]
 
 
-def looks(learners: Sequence[Learner]) -> list[Look]:
-    """A learner keeps its look everywhere. A student's rule, or a namesake, gets a spare."""
+def looks(learners: Sequence[Any]) -> list[Look]:
+    """A learner keeps its look everywhere. A student's code, or a namesake, gets a spare."""
     chosen: list[Look] = []
     for learner in learners:
-        own = getattr(learner, "rule", None) or getattr(learner, "f", None)
-        wanted = [] if own or learner.title not in LOOKS else [LOOKS[learner.title]]
+        wanted = [look for name, look in LOOKS.items() if name == title(learner)]
         taken = {look.color for look in chosen}
         free = [
             look for look in [*wanted, *SPARE_LOOKS, *LOOKS.values()] if look.color not in taken

@@ -37,7 +37,7 @@ def stones(
     for a, (face, ink, shift) in enumerate([("white", INK, 0.2), (INK, "white", -0.2)]):
         at = places + (0, shift)
         panel.draw(maps.shapes, at[:, None] + maps.CIRCLE * (0.72, 0.44), face, INK, z=5)
-        counts = [f"{n:.0f}" for n in step.tables["stones"][boxes, a]]
+        counts = [f"{n:.0f}" for n in step.tables["boxes"][boxes, a]]
         panel.draw(write, at, counts, 0.3, ink, 0.5)
     return panel
 

@@ -21,9 +21,9 @@ from rlteach.experiments.watching import Watcher, watching
 from rlteach.figures import canvas
 from rlteach.figures.panel import Panel
 from rlteach.figures.style import GREY
-from rlteach.learners.own_code import RuleError, blame
-from rlteach.snapshots import snapshot
+from rlteach.own_code import RuleError, blame
 from rlteach.widgets.controls import Control, button
+from rlteach.widgets.snapshots import snapshot
 
 _PIN_STYLES = ((0, (4, 2)), (0, (1, 1.5)), (0, (5, 2, 1, 2)))
 _STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
@@ -138,7 +138,7 @@ class Live:
                 self._draw()
             except BaseException as error:
                 clear = isinstance(error, ValueError)
-                self.error = str(error) if clear else blame(error, self.function)
+                self.error = str(error) if clear else blame(error)
                 if isinstance(error, KeyboardInterrupt):
                     self.error = "Interrupted."
                 self._say(

@@ -9,14 +9,13 @@ import numpy as np
 import traitlets
 
 from rlteach import checks
-from rlteach.compiling import Array
-from rlteach.experiments.equations import number_text
+from rlteach.arrays import Array
+from rlteach.engine.arithmetic import number_text
 from rlteach.experiments.measures import utility_size
 from rlteach.experiments.stepping import Step, Tape, Update
 from rlteach.figures import maps, toys
 from rlteach.figures.panel import Panel
 from rlteach.figures.style import VIOLET
-from rlteach.learners.base import Learner
 from rlteach.widgets.controls import Control, Group, button
 from rlteach.widgets.live import Live
 from rlteach.worlds.world import World
@@ -55,7 +54,7 @@ class Stepper(Control):
         return [0, self.skip(self.value, 10)]
 
 
-def steps(world: World, *learners: Learner, seed: int = 0, epochs: int = 0, moves: int = 0) -> Live:
+def steps(world: World, *learners: Any, seed: int = 0, epochs: int = 0, moves: int = 0) -> Live:
     """Step through run 0 of `rl.run` for this seed, with up to three learners side by side.
 
     The view opens after `epochs` whole episodes and `moves` more moves (or fewer, if negative).
@@ -83,30 +82,46 @@ def steps(world: World, *learners: Learner, seed: int = 0, epochs: int = 0, move
 
 def _hopeful(step: Step) -> bool:
     """Whether the learner acts on U⁺, which is then the table to show."""
-    return "U_plus" in step.tables and getattr(step.learner, "spreads", False)
+    return "U_plus" in step.tables and getattr(step.agent, "spreads", False)
+
+
+def _Q(step: Step) -> Array | None:
+    Q = step.tables.get("Q")
+    return Q if Q is not None and step.world.listed and Q.shape == step.chances.shape else None
+
+
+def _observation(step: Step) -> Panel:
+    if step.body is not None:
+        return toys.cart_pole(step.body.tolist(), step.label, bool(step.move and step.move.ended))
+    numbers = np.ravel(step.here)[:200]
+    panel = Panel(f"{step.label}: the observation", "number", xticks=range(min(len(numbers), 20)))
+    panel.bar(range(len(numbers)), numbers, color=VIOLET)
+    return panel
 
 
 def _map(step: Step) -> Panel:
-    world, learner, size = step.world, step.learner, utility_size(step.world)
+    world, size = step.world, utility_size(step.world)
+    if not world.listed:
+        return _observation(step)
     moved, name = np.flatnonzero(step.changed).tolist(), "U"
     values = step.estimates
     arrows: Array | None = step.chances
     if _hopeful(step):
         moved = sorted({u.state or 0 for u in _shown_updates(step) if u.before != u.after})
         values, arrows, name, size = step.tables["U_plus"], None, "U⁺", 2 * size
-    elif "Q" in step.tables:
+    elif _Q(step) is not None:
         arrows, name = (None, "Q") if len(world.layout.arrows) == 4 else (arrows, "highest Q")
-    elif not learner.estimates:
+    elif np.isnan(values).all() and step.chances.any():
         values, name = step.chances[:, 0], f"chance of {world.actions[0]}"
     marked = [world.states[i] for i in moved[:500]]
-    if "stones" in step.tables and len(world.actions) == 2 and not world.layout.squares:
+    if "boxes" in step.tables and len(world.actions) == 2 and not world.layout.squares:
         return toys.stones(step, marked)
     return maps.world(
         world,
         values,
-        f"{learner.label}: {name}",
+        f"{step.label}: {name}",
         arrows=arrows,
-        q=step.tables.get("Q"),
+        q=_Q(step),
         agent=world.states[step.here],
         marked=marked,
         scale=(-size, size),
@@ -115,23 +130,23 @@ def _map(step: Step) -> Panel:
 
 def _inner_tables(step: Step) -> list[Panel]:
     """The traces, where there are any, and the weights of a passive learner."""
-    label, traced = step.learner.label, getattr(step.learner, "lam", 0) > 0
+    label, traced = step.label, "e" in step.tables and getattr(step.agent, "lam", 1) != 0
     if "w" not in step.tables:
-        if not traced:
+        if not traced or step.tables["e"].shape != step.estimates.shape:
             return []
         e = np.where(step.tables["e"] != 0, step.tables["e"], np.nan)
         return [maps.world(step.world, e, f"{label}: traces", scale=(0, 2), exits="")]
     tables = {"traces": "e"} if traced else {}
-    tables |= {"weights": "w"} if step.learner.passive else {}
-    return [_bars(step, step.tables[name][:200], title) for title, name in tables.items()]
+    tables |= {"weights": "w"} if step.world.passive else {}
+    return [_bars(step, step.tables[name].ravel()[:200], title) for title, name in tables.items()]
 
 
 def _bars(step: Step, values: Array, title: str) -> Panel:
     x, top = np.arange(1, len(values) + 1), utility_size(step.world)
-    panel = Panel(f"{step.learner.label}: {title}", "weight", xlim=(0.4, len(x) + 0.6))
+    panel = Panel(f"{step.label}: {title}", "weight", xlim=(0.4, len(x) + 0.6))
     panel.fixed.plot([1, 1], [-0.2 * top, 0.2 * top], alpha=0)  # the least range of the axis
     panel.vlines(x, 0, np.where(abs(values) < 1e100, values, 0), VIOLET, lw=min(24, 200 / len(x)))
-    if len(x) <= 8:
+    if len(x) == len(step.weight_names) <= 8:
         panel.set_xticks(x, step.weight_names)
     return panel
 
@@ -140,7 +155,7 @@ def _shown_updates(step: Step) -> list[Update]:
     updates = step.updates
     if _hopeful(step):
         updates = [update for update in updates if update.entry.startswith("U⁺")]
-    return updates
+    return [update for update in updates if not update.entry.startswith("e(")]  # traces are drawn
 
 
 def _working(step: Step) -> str:
@@ -148,14 +163,12 @@ def _working(step: Step) -> str:
     shown = updates = _shown_updates(step)
     if "M" in step.tables:  # sweeps come back to an entry again and again: show its last update
         shown = list({update.entry: update for update in updates}.values())
-    elif "e" in step.tables and "U" in step.tables:  # the latest in the list of traces matter most
-        shown = updates[::-1]
     lines = [str(update) for update in shown[:_MOST_LINES]]
     if more := len(updates) - len(lines):
         lines.append(f"… and {more:,} more.")
     elif step.move and not updates:
         lines.append("No update on this move.")
-    if step.move and "Q" in step.tables and len(step.world.layout.arrows) != 4:
+    if step.move and _Q(step) is not None and len(step.world.layout.arrows) != 4:
         values = zip(step.world.actions[:8], step.tables["Q"][step.move.i], strict=False)
         listed = ", ".join(f"{number_text(q)} for {action}" for action, q in values)
         lines.append(f"Q in {step.world.label(step.move.i)} is now {listed}.")

@@ -1,7 +1,8 @@
 """The worlds to learn in."""
 
+from rlteach.worlds.environments import from_gymnasium
 from rlteach.worlds.grids import MAP_4X3, active_4x3, cliff, grid, passive_4x3
-from rlteach.worlds.imported import from_arrays, from_gymnasium
+from rlteach.worlds.imported import from_arrays
 from rlteach.worlds.pole import cart_pole
 from rlteach.worlds.policies import at_random, following
 from rlteach.worlds.walks import jackpot, random_walk

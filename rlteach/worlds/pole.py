@@ -1,13 +1,13 @@
-"""Cart-pole: continuous physics, which a learner sees through Barto's 162 coarse boxes."""
+"""Cart-pole: continuous physics, seen as four real numbers or through Barto's 162 boxes."""
 
 import math
 from typing import Any
 
 import numpy as np
 
-from rlteach.compiling import Array, jitable
-from rlteach.dice import uniform
-from rlteach.worlds.world import Tables, World
+from rlteach import checks
+from rlteach.arrays import Array
+from rlteach.worlds.world import World
 
 TRACK, TILT = 2.4, math.radians(12)  # the episode ends past either
 CUTS = (  # where one box ends and the next begins
@@ -19,7 +19,6 @@ CUTS = (  # where one box ends and the next begins
 FALLEN = math.prod(len(cuts) + 1 for cuts in CUTS)  # the number of the one exit
 
 
-@jitable
 def push(body: Array, a: int) -> None:
     """Advance (position, speed, angle, spin) by 0.02 s, pushing left (0) or right (1)."""
     gravity, cart, pole, half_length, tick = 9.8, 1.0, 0.1, 0.5, 0.02
@@ -32,7 +31,6 @@ def push(body: Array, a: int) -> None:
     body[2], body[3] = angle + tick * spin, spin + tick * turning
 
 
-@jitable
 def _band(value: float, cuts: tuple[float, ...]) -> int:
     band = 0
     for cut in cuts:
@@ -40,7 +38,6 @@ def _band(value: float, cuts: tuple[float, ...]) -> int:
     return band
 
 
-@jitable
 def box(body: Array) -> int:
     """The number of the box that (position, speed, angle, spin) lies in."""
     if abs(body[0]) > TRACK or abs(body[2]) > TILT:
@@ -51,25 +48,28 @@ def box(body: Array) -> int:
     return i * (len(CUTS[3]) + 1) + _band(body[3], CUTS[3])
 
 
-@jitable
-def _begin(tables: Tables, body: Array, dice: Array) -> int:
-    for k in range(4):
-        body[k] = 0.1 * uniform(dice) - 0.05
-    return box(body)
-
-
-@jitable
-def _move(tables: Tables, body: Array, i: int, a: int, dice: Array) -> tuple[int, float, int]:
-    push(body, a)
-    return box(body), 0.0, 0
-
-
 class CartPole(World):
     has_model = False
-    body_size = 4
     move_limit = 500
-    begin = staticmethod(_begin)
-    move = staticmethod(_move)
+    reward_ranges = (0.0, 0.0), (-1.0, -1.0)
+
+    def __init__(self, gamma: float, boxes: bool) -> None:
+        self.listed, numbers = boxes, np.arange(FALLEN + 1)
+        super().__init__(
+            "cart-pole" if boxes else "cart-pole, without boxes",
+            [*range(FALLEN), "fallen"],
+            ["left", "right"],
+            [[]] * 5,
+            R=np.where(numbers == FALLEN, -1.0, 0.0),
+            terminal=numbers == FALLEN,
+            start=numbers == box(np.zeros(4)),
+            gamma=gamma,
+        )
+
+    @property
+    def examples(self) -> list[Array]:
+        """Some observations, spread over the range that the pole usually keeps to."""
+        return list(np.random.default_rng(0).uniform(-1, 1, (50, 4)) * (TRACK, 2, TILT, 2))
 
     def state_of(self, observation: Any) -> int:
         """The box of a (position, speed, angle, spin), such as Gymnasium's CartPole-v1 gives."""
@@ -77,19 +77,10 @@ class CartPole(World):
         return int(box(np.array([position, speed, angle, spin])))
 
 
-def cart_pole(gamma: float = 0.99) -> CartPole:
+def cart_pole(gamma: float = 0.99, boxes: bool = True) -> CartPole:
     """Keep a pole upright by pushing its cart. Falling pays −1, and nothing else pays at all.
 
-    The boxes have no transition table, so there is no exact answer to measure against.
+    An agent sees the number of a box. Features, and any agent if `boxes` is False, see the four
+    real numbers. There is no transition table, and so no exact answer to measure against.
     """
-    fallen = np.arange(FALLEN + 1) == FALLEN
-    return CartPole(
-        "cart-pole",
-        [*range(FALLEN), "fallen"],
-        ["left", "right"],
-        [[]] * 5,
-        R=-1.0 * fallen + 0.0,
-        terminal=fallen,
-        start=np.arange(FALLEN + 1) == box(np.zeros(4)),
-        gamma=gamma,
-    )
+    return CartPole(gamma, checks.flag("boxes", boxes))

@@ -10,8 +10,7 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from rlteach import checks
-from rlteach.compiling import Array, compiled, jitable
-from rlteach.dice import draw, fill_aliases
+from rlteach.arrays import Array, frozen
 from rlteach.pictured import Pictured
 
 State: TypeAlias = Any
@@ -20,7 +19,7 @@ MAX_TRANSITIONS = 4_000_000
 
 
 class Tables(NamedTuple):
-    """A world as compiled code reads it.
+    """A world as arrays.
 
     The outcomes of action a in state i are the transitions first[k] … first[k + 1] − 1, where
     k = i × n_actions + a. An exit has none. One last row holds the starts.
@@ -34,8 +33,6 @@ class Tables(NamedTuple):
     successor: Array
     chance: Array
     reward: Array  # paid for a transition, on top of R; zero in the lectures' worlds
-    keep: Array  # `keep` and `alias` are for dice.draw
-    alias: Array
 
 
 @dataclass(frozen=True)
@@ -53,28 +50,10 @@ class UnknownName(ValueError, KeyError):
         return str(self.args[0])
 
 
-@jitable
 def outcomes(tables: Tables, i: int, a: int) -> range:
     """The transitions that action `a` in state `i` may take."""
-    row = np.uint64(i * tables.n_actions + a)
-    return range(tables.first[row], tables.first[row + np.uint64(1)])
-
-
-@jitable
-def _sample(tables: Tables, row: int, dice: Array) -> int:
-    k = np.uint64(row)
-    return draw(dice, tables.keep, tables.alias, tables.first[k], tables.first[k + np.uint64(1)])
-
-
-@jitable
-def _begin(tables: Tables, body: Array, dice: Array) -> int:
-    return tables.successor[_sample(tables, len(tables.first) - 2, dice)]
-
-
-@jitable
-def _move(tables: Tables, body: Array, i: int, a: int, dice: Array) -> tuple[int, float, int]:
-    t = _sample(tables, i * tables.n_actions + a, dice)
-    return tables.successor[t], tables.R[i] + tables.reward[t], t
+    row = i * tables.n_actions + a
+    return range(tables.first[row], tables.first[row + 1])
 
 
 class World(Pictured):
@@ -85,10 +64,9 @@ class World(Pictured):
     """
 
     has_model = True
-    body_size = 0  # numbers that the world keeps besides the state, as cart-pole does
+    why_no_model = "has none"
+    listed = True  # an agent sees numbered states, and not real numbers
     move_limit: int | None = None  # where episodes are cut, if the world has a rule for that
-    begin = staticmethod(_begin)
-    move = staticmethod(_move)
 
     def __init__(
         self,
@@ -168,6 +146,20 @@ class World(Pictured):
         row = np.repeat(np.arange(len(tables.first) - 2), np.diff(tables.first[:-1]))
         i, a = np.divmod(row, tables.n_actions)
         return i, a, tables.successor[:stop].astype(int), tables.chance[:stop], tables.reward[:stop]
+
+    @cached_property
+    def allowed(self) -> Array:
+        """[state, action]: which actions exist. None is ever taken in an exit."""
+        listed = np.diff(self.tables.first[:-1]).reshape(len(self.states), -1) > 0
+        return frozen(listed | ~listed.any(axis=1, keepdims=True))
+
+    @cached_property
+    def reward_ranges(self) -> tuple[tuple[float, float], tuple[float, float]]:
+        """The lowest and highest reward for a step, and the same for an ending."""
+        tables, (i, _, j, _, reward) = self.tables, self.transitions
+        ends = tables.terminal[j]
+        steps, endings = tables.R[i] + reward * ~ends, (tables.R[j] + reward)[ends]
+        return extremes(steps[~ends] if (~ends).any() else steps), extremes(endings, steps)
 
     @cached_property
     def reachable(self) -> Array:
@@ -251,6 +243,11 @@ class ByState(Mapping[State, Any]):
         return repr(dict(self))
 
 
+def extremes(values: Any, otherwise: Any = (0.0,)) -> tuple[float, float]:
+    values = values if len(values) else otherwise
+    return float(np.min(values)), float(np.max(values))
+
+
 def check_size(states: int, transitions: int = 0) -> None:
     if states > MAX_STATES or transitions > MAX_TRANSITIONS:
         size = f"{states:,} states" if states > MAX_STATES else f"{transitions:,} transitions"
@@ -291,10 +288,8 @@ def _tabulate(
     chance /= np.bincount(row, chance)[row]
 
     first = np.searchsorted(row, np.arange(n_rows + 2)).astype(np.uint32)
-    keep, alias = np.zeros((2, len(row)), np.uint32)
-    compiled(fill_aliases, first, chance, np.zeros(len(row)), keep, alias)()
     R, j = np.array(R, float), j.astype(np.uint32)
-    return Tables(n_actions, gamma, R, terminal, first, j, chance, reward, keep, alias)
+    return Tables(n_actions, gamma, R, terminal, first, j, chance, reward)
 
 
 def _plain_layout(n: int) -> Layout:

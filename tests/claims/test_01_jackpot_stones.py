@@ -20,7 +20,7 @@ def test_one_box():
 
 @claim("01", "F can only lose stones")
 def test_the_hopeless_box():
-    stones = many(LATTICE, rl.Stones(), 200).tables["stones"]
+    stones = many(LATTICE, rl.Stones(), 200).tables["boxes"]
     grown = (stones > 5).any(axis=(0, 2))[:6]
     assert grown.tolist() == [True] * 5 + [False]
 

@@ -83,3 +83,11 @@ def test_powers():
     powers = [td(lambda n, p=p: n**-p, epochs=300).median() for p in (0.5, 0.6, 0.7)]
     assert min(powers) == powers[1] == approx(ours, rel=0.12)
     assert fast.median() == approx(fast.median(epoch=100), rel=0.05) and fast.median() > 0.2
+
+
+@claim("02", "at c = 10 the two curves are one")
+def test_the_students_agent_is_ours():
+    from rlteach.exercises.lessons.lms_vs_td import MyTD
+
+    world = rl.worlds.passive_4x3()
+    assert many(world, MyTD(), 300).rms == approx(many(world, rl.TD(rl.decay(10)), 300).rms)

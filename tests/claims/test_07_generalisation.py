@@ -94,3 +94,14 @@ def test_cart_pole():
         return np.median(np.diff(moves)) / 100
 
     assert lasted(0, 1100) > 490 and lasted(0.1, 2500) < 250
+
+
+@claim("07", "No, they are quicker", "more than twice as long with sixteen grids as with one")
+def test_overlapping_tiles():
+    def moves(grids):
+        limits = np.array([2.4, 2, 0.21, 2])
+        tiles = rl.Tiles(-limits, limits, bins=4, tilings=grids)
+        learner = rl.QLearning(0.3 / grids, n_e=0, epsilon=0, features=tiles)
+        return many(rl.worlds.cart_pole(), learner, 200, 60).median("moves")
+
+    assert moves(16) > 2 * moves(1)

@@ -4,9 +4,10 @@ from typing import Any
 import numpy as np
 
 import rlteach as rl
-from rlteach.compiling import Array
+from rlteach.arrays import Array
 from rlteach.exercises import kinds
 from rlteach.exercises.kinds import Number, Rule, Settings
+from rlteach.exercises.whole_agent import Goal, WholeAgent
 
 
 def running_average(mean: float, sample: float, n: int) -> float:
@@ -49,6 +50,32 @@ def _constant_alpha(alpha: float) -> tuple[str, str]:
     error = rl.run(rl.worlds.passive_4x3(), learner, runs=400, checkpoints=1).median()
     amiss = "" if error < 0.05 else _TOO_SLOW if alpha < 0.015 else _TOO_NOISY
     return f"The median RMS error after 1,000 epochs is {error:.3f}.", amiss
+
+
+class MyTD:
+    def start(self, task: Any) -> None:
+        self.U, self.N = np.zeros(task.n_states), np.zeros(task.n_states)
+        self.gamma = task.gamma
+
+    def learn(self, i: int, a: int, r: float, j: int, ended: bool, z: float) -> None:
+        self.N[i] += 1
+        target = r + self.gamma * (z if ended else self.U[j])
+        self.U[i] += 10 / (9 + self.N[i]) * (target - self.U[i])
+
+
+_NO_EXIT = (
+    "The exit's reward does not reach the estimates. Check the sign of the error, that the target "
+    "has z when the episode has ended, and that α is not tiny."
+)
+_NOISY = "The estimates do not settle on the answer. Let α shrink as 10 / (9 + N[i])."
+
+
+def _corridor(step_reward: float, gamma: float = 1.0) -> Any:
+    return lambda: rl.worlds.grid("S . +1", step_reward, gamma=gamma, passive=True)
+
+
+def _td_with(rule: Any = None, alpha: Any = None) -> Any:
+    return rl.TD(alpha or rl.decay(10), rule=rule)
 
 
 EXERCISES = {
@@ -124,5 +151,32 @@ EXERCISES = {
             "Terminal mishandled: put z in U[j] before you use U[j].": _td_slip(stores=False),
         },
         compared=kinds.but_for_the_exit,
+    ),
+    "td-agent": WholeAgent(
+        hints=[
+            "The target is r + gamma × (z if the episode ended, or else U[j]).",
+            "Add 1 to N[i], and use α = 10 / (9 + N[i]).",
+        ],
+        why="Run the next cell again, and it races ours.",
+        solution=MyTD,
+        goals=[
+            Goal("a short corridor", _corridor(0), 2000, "rms", 0.05, _NO_EXIT),
+            Goal("the 4×3 world", rl.worlds.passive_4x3, 5000, "rms", 0.06, _NOISY),
+            Goal("a corridor where steps cost", _corridor(-0.2), 2000, "rms", 0.1, kinds.REWARD),
+            Goal(
+                "a corridor with γ = 0.7",
+                _corridor(0, gamma=0.7),
+                2000,
+                "rms",
+                0.05,
+                kinds.DISCOUNT,
+            ),
+        ],
+        mistakes={
+            _NO_EXIT: _td_with(_td_slip(skips=True)),
+            _NOISY: _td_with(alpha=0.3),
+            kinds.REWARD: _td_with(_td_slip(paid=0)),
+            kinds.DISCOUNT: _td_with(_td_slip(discounts=False)),
+        },
     ),
 }

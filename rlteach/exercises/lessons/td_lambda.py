@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 
 import rlteach as rl
-from rlteach.compiling import Array
+from rlteach.arrays import Array
 from rlteach.exercises.kinds import Number, Rule, Settings
 
 

@@ -1,0 +1,39 @@
+"""The algorithms, one to a file. Each is a plain class with `start`, `act` and `learn`."""
+
+from rlteach.agents import catalogue
+from rlteach.agents.active_adp import ActiveADP
+from rlteach.agents.active_td import ActiveTD
+from rlteach.agents.adaptive_critic import AdaptiveCritic
+from rlteach.agents.adp import ADP
+from rlteach.agents.dyna import Dyna
+from rlteach.agents.gradient_lms import GradientLMS
+from rlteach.agents.gradient_q import GradientQ
+from rlteach.agents.gradient_td import GradientTD
+from rlteach.agents.lms import LMS
+from rlteach.agents.policy_only import PolicyOnly
+from rlteach.agents.q_learning import QLearning
+from rlteach.agents.reinforcement_comparison import ReinforcementComparison
+from rlteach.agents.sarsa import SARSA
+from rlteach.agents.stones import Stones
+from rlteach.agents.td import TD
+from rlteach.agents.td_lambda import TDLambda
+
+__all__ = [
+    "ADP",
+    "ActiveADP",
+    "ActiveTD",
+    "AdaptiveCritic",
+    "Dyna",
+    "GradientLMS",
+    "GradientQ",
+    "GradientTD",
+    "LMS",
+    "PolicyOnly",
+    "QLearning",
+    "ReinforcementComparison",
+    "SARSA",
+    "Stones",
+    "TD",
+    "TDLambda",
+    "catalogue",
+]

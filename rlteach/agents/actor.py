@@ -1,0 +1,25 @@
+"""What three of the four architectures share: a policy that is adjusted directly."""
+
+import numpy as np
+
+from rlteach.agents.parts import Agent, Positive, StepSize, Task, softmax
+from rlteach.arrays import Array
+
+
+class Actor(Agent):
+    """Draws each action by its preference. Its subclasses differ in what reinforces those."""
+
+    beta: Positive = None  # the preferences' step size; by default it suits the task's rewards
+    alpha: StepSize = 0.1  # the estimates' step size, where there are any
+
+    def start(self, task: Task) -> None:
+        self.pref = np.zeros((task.n_states, task.n_actions))
+        self.gamma, self.allowed, self.rng = task.gamma, task.allowed, task.rng
+        self.beta = self.beta or 0.2 / task.reward_size
+        self._chances = np.zeros(task.n_actions)
+
+    def action_chances(self, i: int) -> Array:
+        return softmax(self.pref[i], self.allowed[i], self._chances)
+
+    def act(self, i: int) -> int:
+        return self.rng.weighted(self.action_chances(i))

@@ -1,0 +1,20 @@
+"""The adaptive heuristic critic: TD learns U, and its error reinforces each move at once."""
+
+import numpy as np
+
+from rlteach.agents.actor import Actor
+from rlteach.agents.parts import Task, reinforce
+
+
+class AdaptiveCritic(Actor):
+    """Beside the preferences it keeps U, an evaluation function."""
+
+    def start(self, task: Task) -> None:
+        super().start(task)
+        self.U, self.N = np.zeros(task.n_states), np.zeros(task.n_states, int)
+
+    def learn(self, i: int, a: int, r: float, j: int, ended: bool, z: float) -> None:
+        signal = r + self.gamma * (z if ended else self.U[j]) - self.U[i]
+        reinforce(self.pref, i, a, self.action_chances(i), signal, self.beta)
+        self.N[i] += 1
+        self.U[i] += self.alpha(self.N[i]) * signal

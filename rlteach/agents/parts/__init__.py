@@ -1,0 +1,60 @@
+"""What the agents are built from: schedules, ways to choose, and things to remember with."""
+
+from rlteach.agents.parts.approximators import approximator, gradient_update, linear, net
+from rlteach.agents.parts.choosing import explore, greedy, optimistic, q_table
+from rlteach.agents.parts.episode import Episode
+from rlteach.agents.parts.equations import solve_model
+from rlteach.agents.parts.model import Model
+from rlteach.agents.parts.preferences import reinforce, softmax
+from rlteach.agents.parts.schedules import decay, discount
+from rlteach.agents.parts.settings import (
+    Agent,
+    Chance,
+    Count,
+    FeatureSet,
+    Flag,
+    Fraction,
+    Function,
+    Number,
+    Positive,
+    PositiveCount,
+    Replays,
+    StepSize,
+    Sweeps,
+)
+from rlteach.agents.parts.task import Task
+from rlteach.agents.parts.traces import Traces, td_lambda_update
+
+__all__ = [
+    "Agent",
+    "Chance",
+    "Count",
+    "Episode",
+    "FeatureSet",
+    "Flag",
+    "Fraction",
+    "Function",
+    "Model",
+    "Number",
+    "Positive",
+    "PositiveCount",
+    "Replays",
+    "StepSize",
+    "Sweeps",
+    "Task",
+    "Traces",
+    "approximator",
+    "decay",
+    "discount",
+    "explore",
+    "gradient_update",
+    "greedy",
+    "linear",
+    "net",
+    "optimistic",
+    "q_table",
+    "reinforce",
+    "softmax",
+    "solve_model",
+    "td_lambda_update",
+]

@@ -1,0 +1,14 @@
+"""The type of every table, and the tolerance within which values tie."""
+
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+TIE = 1e-9  # values this close count as equal
+
+
+def frozen(array: Array) -> Array:
+    """Marks an array as read-only, so that all runs share it."""
+    array.flags.writeable = False
+    return array

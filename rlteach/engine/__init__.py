@@ -1,0 +1,1 @@
+"""Plays agents in worlds, quickly. No reader of an algorithm needs anything in this folder."""

@@ -1,0 +1,165 @@
+"""Worlds in motion, each with a generator of its own.
+
+After `step(a)`, `before()` and `now()` are the two observations, and `outcome()` is the rest.
+"""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from rlteach.arrays import Array, frozen
+from rlteach.engine.compiler import call_compiled
+from rlteach.rng import Generator, signed
+from rlteach.worlds.played import PlayedWorld, private_copy
+from rlteach.worlds.pole import FALLEN, CartPole, box, push
+from rlteach.worlds.world import World
+
+_32_BITS = 2**32 - 1  # masking with it tells the compiler that an index is not negative
+
+
+class Sampler:
+    """Draws from a world's table of transitions, by the alias method: no search and no branch."""
+
+    def __init__(self, world: World, rng: Generator) -> None:
+        self.rng, self.allowed, self.first = rng, world.allowed, world.tables.first
+        self.outcomes, self.pay = _sampling_tables(world)
+        self.i = self.j = self.t = 0
+
+    def reset(self) -> None:
+        self._draw(len(self.first) - 2)
+
+    def before(self) -> int:
+        return self.i & _32_BITS
+
+    def now(self) -> int:
+        return self.j & _32_BITS
+
+    def allows(self, a: int) -> bool:
+        return self.allowed[self.now(), a]
+
+    def step(self, a: int) -> None:
+        self.i = self.j
+        self._draw(self.now() * self.allowed.shape[1] + a)
+
+    def outcome(self) -> tuple[float, bool, float, bool]:
+        """The reward, whether the episode ended, the exit's reward, and whether it was cut."""
+        t, pay = self.t & _32_BITS, self.pay
+        return float(pay[2 * t]), bool(self.outcomes[4 * t + 3]), float(pay[2 * t + 1]), False
+
+    def _draw(self, row: int) -> None:
+        bits, row = self.rng.bits(), row & _32_BITS
+        first, stop = signed(self.first[row]), signed(self.first[row + 1])
+        slot = (first + (signed(bits >> 32) * (stop - first) >> 32)) & _32_BITS
+        keep, other = self.outcomes[4 * slot], signed(self.outcomes[4 * slot + 1])
+        self.t = t = slot if signed(bits & _32_BITS) < keep else other
+        self.j = signed(self.outcomes[4 * t + 2])
+
+
+@functools.lru_cache(maxsize=16)
+def _sampling_tables(world: World) -> tuple[Array, ...]:
+    tables, (i, _, j, _, reward) = world.tables, world.transitions
+    keep, alias = np.zeros((2, len(tables.chance)), np.uint32)
+    call_compiled(_fill_aliases, tables.first, tables.chance, np.zeros(len(keep)), keep, alias)
+    z = np.where(tables.terminal[j], tables.R[j], 0.0)
+    outcomes = np.c_[keep, alias, tables.successor, tables.terminal[tables.successor]]
+    return frozen(outcomes.ravel()), frozen(np.c_[tables.R[i] + reward, z].ravel())
+
+
+def _fill_aliases(first: Array, chance: Array, share: Array, keep: Array, alias: Array) -> None:
+    """Each outcome that is too rare for its slot is topped up from a likely one, which may become
+    too rare in its turn."""
+    for row in range(len(first) - 1):
+        start, stop = np.int64(first[row]), np.int64(first[row + 1])
+        for t in range(start, stop):
+            share[t], alias[t] = chance[t] * (stop - start), t
+        rich = start
+        for t in range(start, stop):
+            poor = np.int64(t)
+            while poor <= t and share[poor] < 1 and alias[poor] == poor:
+                while rich < stop and share[rich] < 1:
+                    rich += 1
+                if rich == stop:
+                    break
+                alias[poor] = rich
+                share[rich] -= 1 - share[poor]
+                poor = rich
+        for t in range(start, stop):
+            keep[t] = min(share[t] * 2.0**32, 2.0**32 - 1)
+
+
+class PoleInBoxes:
+    def __init__(self, rng: Generator) -> None:
+        self.rng, self.body, self.earlier = rng, np.zeros(4), np.zeros(4)
+        self.i = self.j = 0
+
+    def reset(self) -> None:
+        for k in range(4):
+            self.body[k] = 0.1 * self.rng.random() - 0.05
+        self.j = int(box(self.body))
+
+    def before(self) -> Any:
+        return self.i
+
+    def now(self) -> Any:
+        return self.j
+
+    def allows(self, a: int) -> bool:
+        return True
+
+    def step(self, a: int) -> None:
+        for k in range(4):
+            self.earlier[k] = self.body[k]
+        push(self.body, a)
+        self.i, self.j = self.j, int(box(self.body))
+
+    def outcome(self) -> tuple[float, bool, float, bool]:
+        return 0.0, self.j == FALLEN, -1.0 if self.j == FALLEN else 0.0, False
+
+
+class Pole(PoleInBoxes):
+    def before(self) -> Any:
+        return self.earlier.copy()
+
+    def now(self) -> Any:
+        return self.body.copy()
+
+
+class Player:
+    """Plays a copy of a Gymnasium environment. An ending leads to the world's one exit."""
+
+    def __init__(self, world: PlayedWorld, rng: Generator) -> None:
+        self.world, self.rng, self.env = world, rng, private_copy(world.env)
+        self.seed: int | None = rng.below(2**31)
+        self.i: Any = None
+        self.j: Any = None
+        self.last: Any = None
+
+    def reset(self) -> None:
+        self.j, self.seed = self.world.state_number(self.env.reset(seed=self.seed)[0]), None
+
+    def before(self) -> Any:
+        return self.i
+
+    def now(self) -> Any:
+        return self.j
+
+    def allows(self, a: int) -> bool:
+        return True
+
+    def step(self, a: int) -> None:
+        world = self.world
+        seen, r, ended, cut, _ = self.env.step(world.actions[a])
+        self.i, self.j = self.j, world.end if ended and world.listed else world.state_number(seen)
+        self.last = world.reward(r), bool(ended), 0.0, bool(cut)
+
+    def outcome(self) -> Any:
+        return self.last
+
+
+def simulator(world: World, rng: Generator) -> Any:
+    if isinstance(world, PlayedWorld):
+        return Player(world, rng)
+    if isinstance(world, CartPole):
+        return PoleInBoxes(rng) if world.listed else Pole(rng)
+    return Sampler(world, rng)
