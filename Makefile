@@ -38,6 +38,9 @@ picture: $(DEV_ENV)
 benchmarks: $(BENCH_ENV)
 	$(BIN)/python benchmarks/figures.py
 	$(BIN)/python benchmarks/learners.py
+	$(BIN)/python benchmarks/own_code.py
+	$(BIN)/python benchmarks/release.py
+	$(BIN)/python benchmarks/defaults.py
 	$(BIN)/python benchmarks/rivals.py 1
 	$(BIN)/python benchmarks/rivals.py 2
 	$(BIN)/python benchmarks/browser.py

@@ -1,4 +1,4 @@
-"""Every learner through `rl.run` on one core, worst first; then own rules, and how cost scales."""
+"""Every learner through `rl.run` on one core, worst first; then how cost scales."""
 
 import tracemalloc
 from functools import partial
@@ -40,28 +40,6 @@ def every_learner():
             yield whole, [f"`{learner!r}`", len(world.states), f"{whole:.0f}", f"{bare:.0f}"]
 
 
-def own_td(U, i, r, j, ended, z, alpha, gamma):
-    if ended:
-        U[j] = z
-    U[i] += alpha * (r + gamma * U[j] - U[i])
-
-
-def own_q(Q, i, a, r, j, ended, z, alpha, gamma):
-    Q[i, a] += alpha * (r + gamma * (z if ended else max(Q[j])) - Q[i, a])
-
-
-def own_rules():
-    passive, active = rl.worlds.passive_4x3(), rl.worlds.active_4x3()
-    for name, world, kind, own in [
-        ("TD rule", passive, rl.TD, {"rule": own_td}),
-        ("schedule", passive, rl.TD, {"alpha": lambda n: 10 / (9 + n)}),
-        ("Q-learning rule", active, rl.QLearning, {"rule": own_q}),
-        ("f(u, n)", active, rl.QLearning, {"f": lambda u, n, hope, n_e: hope if n < n_e else u}),
-    ]:
-        ratio = cost(world, kind(**own), 1000, 100) / cost(world, kind(), 1000, 100)
-        yield [name, f"{ratio:.2f}"]
-
-
 def scaling():
     for learner in rl.TD(), rl.QLearning():
         base = None
@@ -88,7 +66,6 @@ print_table(
     ["learner", "states", "ns a move", "with one checkpoint"],
     [row for _, row in sorted(every_learner(), reverse=True)],
 )
-print_table("A student's function (goal: 1.5)", ["function", "time ÷ built-in's"], own_rules())
 print_table(
     "Scaling (goal: 1.5, and measures under half)",
     ["learner", "size", "time a move ÷ first row's", "measures' share", "result, MB", "peak, MB"],

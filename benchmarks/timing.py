@@ -1,5 +1,6 @@
 """What the benchmarks share: one core, and a clock."""
 
+import itertools
 import os
 import sys
 import time
@@ -28,5 +29,5 @@ def best_of(action, repeats=5):
 
 def print_table(heading, columns, rows):
     print(f"\n### {heading}\n")
-    for row in [columns, ["---"] * len(columns), *rows]:
+    for row in itertools.chain([columns, ["---"] * len(columns)], rows):
         print("|", " | ".join(map(str, row)), "|", flush=True)

@@ -86,7 +86,7 @@ def test_any_world_is_refused_or_runs(function, usual):
     ("change", "message"),
     [
         ({"transitions": [[0], [0], [7], [1], [0]]}, "number states and actions from 0"),
-        ({"transitions": [[0], [0], [1], [0], [0]]}, "every action an outcome"),
+        ({"transitions": [[0], [0], [1], [0], [0]]}, "no action with an outcome"),
         ({"transitions": [[0], [0], [1], [np.inf], [0]]}, "must be finite"),
         ({"start": [0, 0]}, "some state must be a start"),
         ({"R": [0]}, "for each state"),

@@ -1,5 +1,3 @@
-from itertools import islice
-
 import mdptoolbox.mdp
 import numpy as np
 import pytest
@@ -111,9 +109,9 @@ def test_all_the_best_arrows_are_kept():
 
 @given(SEEDS)
 def test_value_iteration_reaches_the_exact_answer(seed):
-    world = random_grid(seed, gammas=[0.9])
-    U = next(islice(rl.value_iteration(world), 300, None)).utilities
-    assert pytest.approx(rl.solve(world).utilities, abs=1e-9) == U
+    world = random_grid(seed)
+    *_, last = rl.value_iteration(world)
+    assert last.utilities == pytest.approx(rl.solve(world).utilities, abs=1e-8)
 
 
 @pytest.mark.parametrize(

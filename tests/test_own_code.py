@@ -1,7 +1,9 @@
 import _thread
 import importlib
+import os
 import pickle
 import random
+import subprocess
 import sys
 import threading
 import time
@@ -288,3 +290,19 @@ def test_results_and_agents_can_be_pickled():
         assert stored.table() == result.table() and repr(stored) == repr(result)
     own = rl.run(PASSIVE, rl.TD(lambda n: 1 / n), 5)
     assert pickle.loads(pickle.dumps(own)).learner.alpha(4) == 0.25
+
+
+def test_the_disk_cache_tells_a_students_edits_apart(tmp_path):
+    code = (
+        "import rlteach as rl\n"
+        "def rule(U, i, r, j, ended, z, alpha, gamma): U[i] = {}\n"
+        "print(rl.run(rl.worlds.random_walk(1), rl.TD(rule=rule), 1).U[1][0])"
+    )
+
+    def run(value):
+        env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        printed = subprocess.check_output([sys.executable, "-c", code.format(value)], env=env)
+        return float(printed), len(list(tmp_path.rglob("*.nbc")))
+
+    (one, files), (two, more), (again, same) = run(1.5), run(2.5), run(1.5)
+    assert (one, two, again) == (1.5, 2.5, 1.5) and more == same == files + 1

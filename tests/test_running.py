@@ -56,6 +56,11 @@ def test_the_spread_survives_an_infinite_loss():
     assert rl.spread(np.array([0, 1, np.inf])).tolist() == [0, 1, np.inf]
 
 
+@pytest.mark.parametrize("name", ["=1+1", "+A1", "-1", "@SUM(A1)"])
+def test_a_name_stays_text_in_a_spreadsheet(name):
+    assert rl.run(PASSIVE, rl.TD(name=name), 1, runs=1).table()[0]["learner"] == f"'{name}"
+
+
 def test_the_table_suits_pandas_and_csv():
     result = rl.run(ACTIVE, rl.QLearning(), 30, runs=4)
     rows, file = result.table(), io.StringIO()
@@ -106,3 +111,21 @@ def test_two_processes_can_share_a_cold_cache(tmp_path):
     outputs.append(start().communicate()[0])
     assert set(map(float, outputs)) == {rl.run(PASSIVE, rl.TD()).median()}
     assert written and written == {p: p.stat().st_mtime_ns for p in tmp_path.rglob("*.nb?")}
+
+
+@pytest.mark.parametrize("damage", ["emptied", "garbled", "blocked"])
+def test_a_damaged_cache_costs_only_a_recompile(damage, tmp_path):
+    code = "import rlteach as rl; print(rl.solve(rl.worlds.random_walk()).start_utility)"
+
+    def answer():
+        env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        return float(subprocess.check_output([sys.executable, "-c", code], env=env))
+
+    answer()
+    files = list(tmp_path.rglob("*.nb?"))
+    for file in files:
+        file.write_bytes(b"" if damage == "emptied" else file.read_bytes()[:50] + b"?")
+        if damage == "blocked":
+            file.unlink()
+            file.mkdir()
+    assert files and answer() == answer() == pytest.approx(0.5)

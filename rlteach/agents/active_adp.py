@@ -5,14 +5,14 @@ import numpy as np
 from rlteach.agents.parts import (
     Agent,
     Chance,
-    Count,
+    Discount,
     Flag,
     Function,
     Model,
     Number,
     Sweeps,
     Task,
-    discount,
+    Tries,
     explore,
     greedy,
     optimistic,
@@ -24,7 +24,7 @@ class ActiveADP(Agent):
     """It explores by the optimistic U⁺. It is judged on U, and on the policy that goes with U."""
 
     r_plus: Number = None  # by default, the highest return that the task's rewards suggest
-    n_e: Count = 20  # with 0 it is greedy, and values an untried action at 0
+    n_e: Tries = None  # by default 20, and more as it goes on; with 0 it is greedy
     epsilon: Chance = 0.0
     f: Function = optimistic
     sweeps: Sweeps = 3  # at most, a move: a half-learned model may never settle
@@ -32,11 +32,12 @@ class ActiveADP(Agent):
 
     def start(self, task: Task) -> None:
         self.r_plus = task.highest_return if self.r_plus is None else self.r_plus
+        self.grows, self.n_e = self.n_e is None, 20 if self.n_e is None else self.n_e
         self.U_plus = np.full(task.n_states, float(self.f(0.0, 0, self.r_plus, self.n_e)))
         self.U, self.N = np.zeros(task.n_states), np.zeros(task.n_states, int)
         self.model, self.allowed, self.rng = Model(task), task.allowed, task.rng
-        self.discount, self.epoch, self.backups = discount(task), 1, 0
-        self.gamma, self.tolerance = self.discount(1), task.reward_size / 1000
+        self.discount, self.epoch, self.backups = Discount(task), 1, 0
+        self.gamma, self.scale = self.discount.at(0), task.reward_size
         self._values, self._unsettled = np.zeros(task.n_actions), np.zeros(2)
 
     def act(self, i: int) -> int:
@@ -61,8 +62,9 @@ class ActiveADP(Agent):
         """Back up U⁺ or U in the state just left. If that unsettles it, sweep the known states."""
         self._unsettled[plus] += self.optimistic_backup(i) if plus else self.bellman_backup(i)
         self.backups += 1
+        tolerance = self.scale * min(0.001, (1 - self.gamma) / 10 or 0.001)
         for _ in range(self.sweeps):
-            if not self._unsettled[plus] > self.tolerance:
+            if not self._unsettled[plus] > tolerance:
                 break
             largest = 0.0
             for k in range(len(self.U) - 1, -1, -1):
@@ -96,4 +98,6 @@ class ActiveADP(Agent):
 
     def end_episode(self) -> None:
         self.epoch += 1
-        self.gamma = self.discount(self.epoch)
+        self.gamma = self.discount.at(self.model.moves)
+        if self.grows and self.model.moves > (5 * self.n_e) ** 2:  # so that no bad luck lasts
+            self.n_e, self._unsettled[1] = 2 * self.n_e, np.inf

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rlteach.agents.parts import Agent, Positive, StepSize, Task, softmax
+from rlteach.agents.parts import Agent, Episode, Positive, StepSize, Task, softmax
 from rlteach.arrays import Array
 
 
@@ -15,7 +15,7 @@ class Actor(Agent):
     def start(self, task: Task) -> None:
         self.pref = np.zeros((task.n_states, task.n_actions))
         self.gamma, self.allowed, self.rng = task.gamma, task.allowed, task.rng
-        self.beta = self.beta or 0.2 / task.reward_size
+        self.cautious, self.beta = not self.beta, self.beta or 0.2 / task.reward_size
         self._chances = np.zeros(task.n_actions)
 
     def action_chances(self, i: int) -> Array:
@@ -23,3 +23,12 @@ class Actor(Agent):
 
     def act(self, i: int) -> int:
         return self.rng.weighted(self.action_chances(i))
+
+    def beta_for(self, episode: Episode, outcome: float, usual: Array) -> float:
+        """In a long episode the default β shrinks, so that all its changes add up to 1 at most."""
+        total = 0.0
+        for t in range(episode.length - 1 if self.cautious else -1, -1, -1):
+            i, _, r = episode.move(t)
+            outcome = r + self.gamma * outcome
+            total += abs(outcome - usual[i])
+        return self.beta if self.beta * total <= 1 else float(1 / total)

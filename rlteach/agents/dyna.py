@@ -34,6 +34,6 @@ class Dyna(QLearning):
 
     def update(self, i: int, a: int, r: float, j: int) -> None:
         self._updates[i, a] += 1
-        alpha = self.alpha(self._updates[i, a])
-        self.rule(self.Q, i, a, r, j, self._ends[j], self._z[j], alpha, self.gamma)
+        alpha, gamma = self.alpha(self._updates[i, a]), self.discount.at(self.N[i, a])
+        self.rule(self.Q, i, a, r, j, self._ends[j], self._z[j], alpha, gamma)
         self.backups += 1

@@ -8,13 +8,13 @@ from rlteach.agents.parts import (
     Agent,
     Chance,
     Count,
+    Discount,
     FeatureSet,
     Function,
     Number,
     StepSize,
     Task,
     approximator,
-    discount,
     explore,
     gradient_update,
     greedy,
@@ -39,8 +39,8 @@ class GradientQ(Agent):
         self._updates, self.N = np.zeros(self.w.shape, int), np.zeros(task.allowed.shape, int)
         self.alpha = self.alpha or self.V.safe_alpha(start=1, c=30)
         self.r_plus = task.highest_return if self.r_plus is None else self.r_plus
-        self.allowed, self.rng, self.discount = task.allowed, task.rng, discount(task)
-        self.epoch, self.gamma, self.backups = 1, self.discount(1), 0
+        self.allowed, self.rng, self.discount = task.allowed, task.rng, Discount(task)
+        self.epoch, self.backups = 1, 0
         self._values = np.zeros(task.n_actions)
 
     def action_values(self, i: Any) -> Array:
@@ -56,8 +56,10 @@ class GradientQ(Agent):
         return greedy(values, self.allowed[row], self.rng)
 
     def learn(self, i: Any, a: int, r: float, j: Any, ended: bool, z: float) -> None:
-        self.N[self.V.inputs.row(i), a] += 1
-        target = r + self.gamma * (z if ended else max(self.action_values(j)))
+        row = self.V.inputs.row(i)
+        self.N[row, a] += 1
+        gamma = self.discount.at(self.N[row, a])
+        target = r + gamma * (z if ended else max(self.action_values(j)))
         q, weights, slopes = self.V.value_and_gradient(self.w[a], i)
         for n, k in enumerate(weights):
             self._updates[a, k] += 1
@@ -66,4 +68,3 @@ class GradientQ(Agent):
 
     def end_episode(self) -> None:
         self.epoch += 1
-        self.gamma = self.discount(self.epoch)

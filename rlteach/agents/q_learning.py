@@ -6,12 +6,12 @@ from rlteach.agents.parts import (
     Agent,
     Chance,
     Count,
+    Discount,
     Function,
     Number,
     StepSize,
     Task,
     decay,
-    discount,
     explore,
     greedy,
     optimistic,
@@ -43,8 +43,8 @@ class QLearning(Agent):
         self.r_plus = task.highest_return if self.r_plus is None else self.r_plus
         self.Q = q_table(task, self.r_plus if self.initial is None else self.initial)
         self.N, self._values = np.zeros(self.Q.shape, int), np.zeros(task.n_actions)
-        self.allowed, self.rng, self.discount = task.allowed, task.rng, discount(task)
-        self.epoch, self.gamma = 1, self.discount(1)
+        self.allowed, self.rng, self.discount = task.allowed, task.rng, Discount(task)
+        self.epoch = 1
 
     def act(self, i: int) -> int:
         if self.rng.random() < self.epsilon(self.epoch):
@@ -56,8 +56,8 @@ class QLearning(Agent):
 
     def learn(self, i: int, a: int, r: float, j: int, ended: bool, z: float) -> None:
         self.N[i, a] += 1
-        self.rule(self.Q, i, a, r, j, ended, z, self.alpha(self.N[i, a]), self.gamma)
+        n = self.N[i, a]
+        self.rule(self.Q, i, a, r, j, ended, z, self.alpha(n), self.discount.at(n))
 
     def end_episode(self) -> None:
         self.epoch += 1
-        self.gamma = self.discount(self.epoch)

@@ -19,12 +19,12 @@ class ReinforcementComparison(Actor):
         self.future = z if ended else self.U[j]
 
     def end_episode(self) -> None:
-        outcome = self.future
+        outcome, beta = self.future, self.beta_for(self.episode, self.future, self.U)
         for t in self.episode.backwards():
             i, a, r = self.episode.move(t)
             outcome = r + self.gamma * outcome
             signal = outcome - self.U[i]
-            reinforce(self.pref, i, a, self.action_chances(i), signal, self.beta)
+            reinforce(self.pref, i, a, self.action_chances(i), signal, beta)
             self.N[i] += 1
             self.U[i] += self.alpha(self.N[i]) * signal
             self.backups += 1

@@ -9,7 +9,7 @@ from rlteach.agents.parts import (
     StepSize,
     Task,
     Traces,
-    decay,
+    by_horizon,
     td_lambda_update,
 )
 
@@ -24,8 +24,8 @@ class TDLambda(Agent):
     def start(self, task: Task) -> None:
         self.U, self.N = np.full(task.n_states, self.initial), np.zeros(task.n_states, int)
         self.gamma, self.traces, self.backups = task.gamma, Traces(task.n_states), 0
-        self.alpha = self.alpha or decay(10, max(1 - self.lam, 0.1))
-        self.fading = 0.0
+        self.usual_alpha = by_horizon(task, start=max(1 - self.lam, 0.1))
+        self.alpha, self.fading = self.alpha or self.usual_alpha, 0.0
 
     def learn(self, i: int, a: int, r: float, j: int, ended: bool, z: float) -> None:
         if ended:
@@ -41,3 +41,4 @@ class TDLambda(Agent):
 
     def end_episode(self) -> None:
         self.fading = 0.0  # the next episode starts with no traces
+        self.usual_alpha.end_episode()

@@ -185,8 +185,9 @@ def _instrument(twin: Any, writes: list[Write]) -> None:
             _trace_items(table)
     if isinstance(model := getattr(twin, "model", None), Model):
         model.R = model.R.view(TracedTable)
-    if isinstance(getattr(twin, "gamma", None), Real) and twin.gamma == 1:
-        twin.gamma = One(1, "1")
+    for holder in twin, getattr(twin, "discount", None):
+        if isinstance(getattr(holder, "gamma", None), Real) and holder.gamma == 1:  # type: ignore[union-attr]
+            vars(holder)["gamma"] = One(1, "1")
 
 
 def _trace_items(table: Any) -> None:

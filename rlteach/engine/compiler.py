@@ -8,13 +8,14 @@ import threading
 import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from types import CellType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
 from numba import carray, types
 from numba.core.compiler import Compiler as WholeCompiler
+from numba.core.errors import NumbaError
 from numba.core.registry import cpu_target
 from numba.extending import (
     lower_setattr,
@@ -35,6 +36,8 @@ from rlteach.engine.layouts import (
     Method,
     Namespace,
     Table,
+    Unsupported,
+    called_members,
     is_ours,
     outside_values,
 )
@@ -44,6 +47,7 @@ from rlteach.engine.records import address_field, record_dtype, shape_fields
 T = TypeVar("T")
 _LOCK = threading.RLock()
 _RECORD_TYPES: dict[str, Any] = {}
+_CODE_PARTS = ("code", "consts", "names", "varnames", "freevars", "argcount", "exceptiontable")
 _SELF_CONTAINED = ("rlteach.rng", "rlteach.engine.simulators")
 _SELDOM_CALLED = ("rlteach.engine.loop", "measure")
 _NEED_NO_CHECKS = (*_SELF_CONTAINED, "rlteach.engine.loop", __name__)
@@ -75,8 +79,11 @@ class Compiler:
             "_nrt": not module.startswith("rlteach.exact"),  # which never allocates
         }
 
-    def entry(self, function: FunctionType, signature: tuple[Any, ...]) -> Callable[..., Any]:
-        """One of our functions, callable from Python. The call releases the GIL."""
+    def entry(
+        self, function: FunctionType, signature: tuple[Any, ...], keep: bool = True
+    ) -> Callable[..., Any]:
+        """One of our functions, callable from Python. The call releases the GIL.
+        With `keep`, its machine code is kept on disk."""
         copy = self._copy_ours(function)
         # numba names a cache file after the function. Putting the sources and the signature in that
         # name notices edits to callees, and keeps two processes from mixing up their entries.
@@ -87,10 +94,13 @@ class Compiler:
             return numba.njit(copy, nogil=True, cache=cached, **options).compile(signature)
 
         with _LOCK, warnings.catch_warnings(action="ignore"):
-            if not self.checked:
-                with contextlib.suppress(Exception):  # the cache may be damaged, or unwritable
+            if keep:
+                try:
                     return build(cached=True)
-                _discard_cached(copy)
+                except (NumbaError, Unsupported, guards.TurnsReal):
+                    raise
+                except Exception:  # the cache may be damaged, or unwritable
+                    _discard_cached(copy)
             return build(cached=False)
 
     def record_type(self, layout: Layout) -> Any:
@@ -101,8 +111,7 @@ class Compiler:
         return self._types[layout]
 
     def _new_type(self, layout: Layout) -> Any:
-        serial = len(self._types) if self.checked else ""  # ours are named alike in every process
-        name = f"{layout.kind.rsplit('.')[-1]}_{_digest(_outline(layout), serial)}"
+        name = f"{layout.kind.rsplit('.')[-1]}_{_digest(_outline(layout), self.checked)}"
         pointers = {
             address_field(key): types.CPointer(
                 self.record_type(x)
@@ -119,12 +128,13 @@ class Compiler:
         }
         kind = type(name, (RecordType,), {})
         register_model(kind)(models.RecordModel)
+        called = called_members(layout)
         for key, member in layout.members:
-            self._teach(kind, key, member)
+            self._teach(kind, key, member, called)
         _RECORD_TYPES[name] = kind(layout, pointers, functions)
         return _RECORD_TYPES[name]
 
-    def _teach(self, kind: type, name: str, member: Any) -> None:
+    def _teach(self, kind: type, name: str, member: Any, called: set[str]) -> None:
         """Tell numba what `self.name` means. It knows already for a number or a function."""
         if isinstance(member, Method):
             self._define(kind, name, self._copy(member.function), not member.is_property)
@@ -134,7 +144,7 @@ class Compiler:
         elif isinstance(member, Constant):
             value = self.values.get(member)
             self._define(kind, name, lambda self: value)
-        elif isinstance(member, Layout) and _methods(member) == ["__call__"]:
+        elif isinstance(member, Layout) and name in called:
             call = dict(member.members)["__call__"].function
             self._define(kind, name, _caller(name, self.function(call)), is_method=True)
         elif isinstance(member, Layout):
@@ -225,10 +235,6 @@ def _record_type_named(name: str) -> Any:
     return _RECORD_TYPES[name]
 
 
-def _methods(layout: Layout) -> list[str]:
-    return [name for name, member in layout.members if isinstance(member, Method)]
-
-
 def _table_reader(name: str, table: Table) -> Any:
     at, width = address_field(name), table.width
     first, second, third = [*shape_fields(name, table), "", "", ""][:3]
@@ -263,12 +269,18 @@ def _type_of_function(function: Any) -> Any:
 
 
 def _outline(description: Any) -> Any:
-    """A description, with functions by name, so that its text is the same in every process."""
+    """A description whose text is the same in every process."""
     if isinstance(description, FunctionType):
         return description.__module__, description.__qualname__
     if isinstance(description, Layout):
         return description.kind, _outline(description.members)
-    return tuple(map(_outline, description)) if isinstance(description, tuple) else description
+    if isinstance(description, Code):  # all but where it was written
+        return _outline((description.code, description.defaults, description.outside))
+    if isinstance(description, CodeType):
+        return tuple(_outline(getattr(description, f"co_{part}")) for part in _CODE_PARTS)
+    if isinstance(description, tuple):
+        return type(description).__name__, *map(_outline, description)
+    return description
 
 
 def _digest(*parts: Any) -> str:

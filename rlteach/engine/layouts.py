@@ -8,6 +8,7 @@ import builtins
 import contextlib
 import dis
 import functools
+import itertools
 import math
 import random
 from collections.abc import Hashable, Iterator
@@ -93,6 +94,21 @@ class Method(NamedTuple):
     is_property: bool = False
 
 
+def called_members(layout: Layout) -> set[str]:
+    """The objects that stand in for functions, as a `decay` does: those that can be called,
+    unless their owner's methods ask them for something by name."""
+    methods = [x.function for _, x in layout.members if isinstance(x, Method)]
+    codes = [x.code if isinstance(x, Code) else x.__code__ for x in methods]
+    steps = [step for code in codes for step in dis.get_instructions(code)]
+    asked = {
+        first.argval
+        for first, second in itertools.pairwise(steps)
+        if first.opname == "LOAD_ATTR" and second.opname in ("LOAD_ATTR", "LOAD_METHOD")
+    }
+    objects = ((name, x) for name, x in layout.members if isinstance(x, Layout))
+    return {name for name, x in objects if "__call__" in dict(x.members)} - asked
+
+
 def is_ours(thing: Any) -> bool:
     module = thing.__globals__.get("__name__") if type(thing) is FunctionType else thing.__module__
     return str(module).startswith(_OURS)
@@ -122,12 +138,21 @@ def globals_used(code: CodeType, how: str = "") -> frozenset[str]:
     return frozenset(names.union(*nested))
 
 
+@functools.lru_cache(maxsize=1024)
+def _loops(code: CodeType) -> bool:
+    nested = (_loops(part) for part in code.co_consts if isinstance(part, CodeType))
+    return any(nested) or any(
+        "BACKWARD" in x.opname or "ITER" in x.opname for x in dis.get_instructions(code)
+    )
+
+
 class Describer:
     """One walk over some objects. `widened` names attributes that start whole and turn real."""
 
     def __init__(self, n_actions: int, widened: frozenset[tuple[str, str]] = frozenset()) -> None:
         self.n_actions, self.widened = n_actions, widened
         self.foreign = False  # whether any class or function is not ours
+        self.has_addresses = False  # of this process: then its machine code cannot be kept
         self.values: dict[Any, Any] = {}  # of each Cell and Constant
         self._functions: dict[FunctionType, Any] = {}
         self._objects: dict[int, Layout | None] = {}
@@ -238,6 +263,7 @@ class Describer:
             except Unsupported as fault:
                 raise _naming(name, fault) from None
         defaults = self._constant(function.__defaults__)
+        self.has_addresses |= _loops(code) or any(type(x) is Cell for _, x in outside)
         return Code(code, (code.co_filename, code.co_firstlineno), defaults, tuple(outside))
 
     def _outside(self, value: Any, names: set[str], depth: int = 0) -> Any:
@@ -274,8 +300,9 @@ def _constant_key(value: Any) -> Hashable:
     if any(value is library for library in _LIBRARIES):
         return value
     name = getattr(value, "__name__", "") if callable(value) else ""
-    if any(getattr(library, name, None) is value for library in (*_LIBRARIES, builtins)):
-        return name, id(value)
+    for library in (*_LIBRARIES, builtins):
+        if getattr(library, name, None) is value:
+            return library.__name__, name
     raise Unsupported(f"is a {type(value).__name__}")
 
 

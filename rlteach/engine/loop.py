@@ -15,11 +15,19 @@ class BadAction(ValueError):
 class Run:
     """One agent's life in one world. It can stop after any move, and carry on.
 
-    After each of the epochs in `stops`, `reader` notes what the agent believes.
+    After each of the epochs in `stops`, `reader` notes what the agent believes. Each cut halves
+    the `limit` on an episode, down to `least_limit`, so that an agent who is stuck costs little.
     """
 
     def __init__(
-        self, agent: Any, world: Any, reader: Any, task: Any, stops: Array, halt: Array
+        self,
+        agent: Any,
+        world: Any,
+        reader: Any,
+        task: Any,
+        stops: Array,
+        halt: Array,
+        least_limit: int,
     ) -> None:
         self.agent, self.world, self.reader, self.stops, self.halt = (
             agent,
@@ -31,7 +39,8 @@ class Run:
         self.agent_act = getattr(type(agent), "act", _observe)
         self.agent_learn = type(agent).learn
         self.agent_end_episode = getattr(type(agent), "end_episode", _carry_on)
-        self.n_actions, self.gamma, self.max_moves = task.n_actions, task.gamma, task.max_moves
+        self.n_actions, self.gamma = task.n_actions, task.gamma
+        self.limit, self.least_limit = task.max_moves, least_limit
         self.moves = self.epoch = self.episodes_cut = self.checkpoint = 0
         self.stop, self.finished, self.a = int(stops[0]), False, 0
         self.number, self.discount, self.earned = 0, 1.0, 0.0  # of the move, within its episode
@@ -71,10 +80,11 @@ class Run:
         self.earned += self.discount * (r + self.gamma * z)
         self.discount *= self.gamma
         self.moves, self.number = self.moves + 1, self.number + 1
-        if ended or cut or self.number == self.max_moves:
+        if ended or cut or self.number == self.limit:
             self.agent_end_episode(agent)
             self.number, self.epoch = 0, self.epoch + 1
             self.episodes_cut += not ended
+            self.limit = self.limit if ended else max(self.limit // 2, self.least_limit)
 
 
 def _observe(agent: Any, i: Any) -> int:

@@ -41,7 +41,9 @@ def _compile(run: Run, widened: frozenset[Any] = frozenset()) -> Program:
     compiler.values |= describer.values
     try:
         signature = compiler.record_type(layout)[::1], types.int64[::1], types.int64
-        return Program(compiler.entry(play, signature), layout, checked)  # type: ignore[arg-type]
+        return Program(
+            compiler.entry(play, signature, not describer.has_addresses), layout, checked
+        )  # type: ignore[arg-type]
     except guards.TurnsReal as found:
         return _compile(run, widened | {found.attribute})
     except Unsupported:

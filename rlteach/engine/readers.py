@@ -15,7 +15,8 @@ from rlteach.arrays import TIE, Array
 
 
 class Reader:
-    def __init__(self, agent: Any, task: Task, checkpoints: int) -> None:
+    def __init__(self, agent: Any, task: Task, checkpoints: int, only_last: bool) -> None:
+        self.first = checkpoints - 1 if only_last else 0  # of the checkpoints that need estimates
         n, self.allowed, self.terminal = task.n_states or 0, task.allowed, task.terminal
         self.U = np.zeros((checkpoints, n))
         self.policy = np.zeros((checkpoints, n, task.n_actions))
@@ -38,7 +39,7 @@ class Reader:
             self.read_values = self.read_chances = self.read_utility = _skip
 
     def read(self, agent: Any, k: int, moves: int) -> None:
-        for i in range(self.U.shape[1]):
+        for i in range(self.U.shape[1] if k >= self.first else 0):
             if not self.terminal[i]:
                 self.read_values(self, agent, k, i)
                 self.read_chances(self, agent, k, i)

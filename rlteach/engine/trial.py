@@ -52,11 +52,13 @@ def task_for(world: World, agent: Any, max_moves: int, seed: int = 0) -> Task:
 class Trial:
     """`seeds` is always a run's pair of seeds: the world's and the agent's."""
 
-    def __init__(self, world: World, agent: Any, max_moves: int) -> None:
+    def __init__(self, world: World, agent: Any, max_moves: int, least_limit: int) -> None:
+        self.least_limit = least_limit
         self.world, self.agent, self.task = world, agent, task_for(world, agent, max_moves)
         self.outside = isolation.Outside(agent, *([world.env] if self.played else []))  # type: ignore[attr-defined]
         self.ours = not self.outside.has_code and not self.played
         self.agent_is_ours = is_ours(type(agent))
+        self.keeps_history = False
         self.starts_alike = False  # whether one `start` can serve for every run
         self._halt = np.zeros(1, bool)
         self.halt = frozen(self._halt.view())
@@ -96,8 +98,12 @@ class Trial:
 
     def new_run(self, seeds: Sequence[int], stops: Array) -> Run:
         agent, task = self.started(seeds)
-        world, reader = simulator(self.world, Generator(seeds[0])), Reader(agent, task, len(stops))
-        run = Run(agent, world, reader, task, stops, self.halt)
+        only_last = not self.world.has_model and not self.keeps_history
+        world, reader = (
+            simulator(self.world, Generator(seeds[0])),
+            Reader(agent, task, len(stops), only_last),
+        )
+        run = Run(agent, world, reader, task, stops, self.halt, self.least_limit)
         self.starts_alike = self.agent_is_ours and task.rng.state == seeds[1]
         return run
 

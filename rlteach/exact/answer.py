@@ -1,6 +1,8 @@
 """What `solve` and `evaluate` give back."""
 
 from dataclasses import dataclass
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +15,8 @@ def action_values(world: World, U: Array) -> Array:
     """Q(i, a) = R(i) + γ Σ M(a, i, j) U(j), as [state, action]."""
     i, a, j, chance, reward = world.transitions
     future = reward + world.gamma * U[j] if world.gamma else reward
-    return world.tables.R[:, None] + per_action(world, chance * future)
+    Q = world.tables.R[:, None] + per_action(world, chance * future)
+    return np.where(world.allowed, Q, -np.inf)
 
 
 def per_action(world: World, values: Array) -> Array:
@@ -23,9 +26,9 @@ def per_action(world: World, values: Array) -> Array:
     return np.bincount(i * shape[1] + a, values, shape[0] * shape[1]).reshape(shape)
 
 
-def tied_best(Q: Array, tolerance: float | Array = TIE) -> Array:
+def tied_best(world: World, Q: Array, tolerance: float | Array = TIE) -> Array:
     """A mask of the best actions in each state."""
-    return Q.max(axis=-1, keepdims=True) - tolerance <= Q
+    return (Q.max(axis=-1, keepdims=True) - tolerance <= Q) & world.allowed
 
 
 def at_start(world: World, U: Array) -> Array:
@@ -54,18 +57,20 @@ class Answer(Pictured):
     @property
     def Q(self) -> ByState:
         Q = action_values(self.world, self.utilities).tolist()
-        rows = [dict(zip(self.world.actions, row, strict=True)) for row in Q]
-        return ByState(self.world, rows, exits=False)
+        return ByState(self.world, self._by_action(Q), exits=False)
 
     @property
     def policy(self) -> ByState:
         """Each state's action, or {action: chance} where the policy is random."""
-        actions = self.world.actions
-        choices = [
-            actions[row.index(1)] if 1 in row else dict(zip(actions, row, strict=True))
-            for row in self.chances.tolist()
-        ]
+        rows = self._by_action(self.chances.tolist())
+        choices = [max(row, key=row.__getitem__) if 1 in row.values() else row for row in rows]
         return ByState(self.world, choices, exits=False)
+
+    def _by_action(self, table: list[list[float]]) -> list[dict[Any, float]]:
+        return [
+            dict(compress(zip(self.world.actions, row, strict=True), allowed))
+            for row, allowed in zip(table, self.world.allowed.tolist(), strict=True)
+        ]
 
     @property
     def start_utility(self) -> float:

@@ -50,7 +50,7 @@ def plan_for(world: World) -> Plan:
         if size > MAX_LINKS or work > MAX_WORK:
             raise ValueError(
                 f"the {n:,} states of {world.name} are too tangled to solve exactly: the limit "
-                "is about 3,500 states where any state may lead to any other"
+                "is about 3,500 states that all come to depend on each other"
             )
         if len(row) > 1:
             later[row[0]] = np.union1d(later[row[0]], row[1:])

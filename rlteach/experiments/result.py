@@ -15,6 +15,7 @@ from rlteach.exact import Answer
 from rlteach.pictured import Pictured
 from rlteach.worlds.world import ByState, State, World
 
+_FORMULA_SIGNS = ("=", "+", "-", "@")  # a spreadsheet would run text that begins with one
 MEASURES = ("rms", "policy_loss", "returns", "moves", "backups")
 
 
@@ -141,9 +142,10 @@ class Result(Pictured):
     def table(self) -> list[dict[str, Any]]:
         """One row for each run and checkpoint, for `pandas.DataFrame` or `csv.DictWriter`."""
         checks.fits_memory(500 * self.rms.size, "make the table from fewer runs or checkpoints")
+        name = "'" * self.label.lstrip().startswith(_FORMULA_SIGNS) + self.label
         columns = [self.measure(name).tolist() for name in MEASURES]
         return [
-            {"learner": self.label, "run": run, "epoch": epoch}
+            {"learner": name, "run": run, "epoch": epoch}
             | {name: column[run][k] for name, column in zip(MEASURES, columns, strict=True)}
             for run in range(self.runs)
             for k, epoch in enumerate(self.epochs.tolist())
@@ -158,7 +160,8 @@ class Result(Pictured):
             notes.append(f"{label} diverged in {self.diverged.sum()} {of}.")
         if endless := np.isinf(self.policy_loss[:, -1]).sum():
             notes.append(f"{label} favours a policy that never ends (loss ∞) in {endless} {of}.")
-        if (cut := self.episodes_cut.sum()) and self.world.has_model:
+        can_end = self.world.has_model and (self.world.reachable & self.world.tables.terminal).any()
+        if (cut := self.episodes_cut.sum()) and can_end:
             notes.append(f"Episodes of {label} that were too long, and so were cut short: {cut:,}.")
         return notes
 

@@ -46,6 +46,7 @@ def run(
     seed, history = checks.seed(seed), checks.flag("history", history)
     threads = checks.whole("threads", default_threads() if threads is None else threads, 1, 64)
     trial = set_up(world, learner, max_moves)
+    trial.keeps_history = history
     trial.agent = copy.copy(learner)  # so that the result keeps today's settings
     if world.has_model and np.isinf(solve(world).start_utility):
         raise ValueError(

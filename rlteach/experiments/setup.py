@@ -21,6 +21,7 @@ from rlteach.worlds.pole import CartPole
 from rlteach.worlds.policies import check_world, following
 from rlteach.worlds.world import World
 
+_LONGEST_WANDER = 200_000
 _METHODS = {
     "start": ["task"],
     "act": ["i"],
@@ -33,9 +34,12 @@ def set_up(world: World, agent: Any, max_moves: int | None = None) -> Trial:
     """A watcher in an active world is shown the best policy."""
     check_agent(agent)
     world = _as_seen_by(check_world(world, needs_model=False), agent)
-    if max_moves is None:
-        max_moves = world.move_limit or _default_limit(world)
-    return Trial(world, agent, checks.whole("max_moves", max_moves, 1, 10**9))
+    if max_moves is None and not world.move_limit:
+        return Trial(world, agent, *_default_limits(world))
+    limit = checks.whole(
+        "max_moves", world.move_limit if max_moves is None else max_moves, 1, 10**9
+    )
+    return Trial(world, agent, limit, limit)
 
 
 def task(world: World, agent: Any, seed: int = 0) -> Task:
@@ -91,8 +95,8 @@ def _following_best(world: World) -> World:
 
 
 @functools.lru_cache(maxsize=16)
-def typical_length(world: World) -> float:
-    """The mean number of moves in an episode under the best policy; infinite if it may not end."""
+def typical_length(world: World, at_random: bool = False) -> float:
+    """The mean number of moves in an episode, at best or at random; infinite if it may not end."""
     moving, (i, a, j, chance, _) = ~world.tables.terminal, world.transitions
     clock = World(
         world.name,
@@ -104,12 +108,20 @@ def typical_length(world: World) -> float:
         start=world.start_chances,
         gamma=1.0,
     )
-    return float(at_start(world, utilities(clock, solve(world).chances[None])[0]))
+    even = world.allowed / world.allowed.sum(axis=1, keepdims=True)
+    policy = even if at_random else solve(world).chances
+    return float(at_start(world, utilities(clock, policy[None])[0]))
 
 
-def _default_limit(world: World) -> int:
-    """Long enough that an episode which is going to end is hardly ever cut."""
-    length = typical_length(world)
-    if np.isinf(length):  # nothing ends here, so play until the discount has hidden the future
-        return int(np.clip(10 / (1.001 - world.gamma), 100, 1000)) + len(world.states)
-    return int(np.clip(max(20 * length, 0 if world.passive else 20 * len(world.states)), 1000, 4e6))
+def _default_limits(world: World) -> tuple[int, int]:
+    """Where an episode is cut: so late that even an agent who wanders at random hardly ever is.
+    And the least that this shrinks to, for an agent who is cut again and again."""
+    n = len(world.states)
+    if not (world.reachable & world.tables.terminal).any():  # play until γ has hidden the future
+        limit = int(np.clip(10 / (1.001 - world.gamma), 100, 1000)) + n
+        return limit, limit
+    length, least = typical_length(world, at_random=True), max(1000, 20 * n)
+    if world.passive and np.isfinite(length):
+        limit = int(np.clip(20 * length, 1000, 4e6))
+        return limit, limit
+    return int(np.clip(20 * length, least, max(least, _LONGEST_WANDER))), least

@@ -61,7 +61,7 @@ def world(
     panel.fixed.draw(_ground, _Scenery(world), span, exits, model is None)
     numbers = _per_state(world, values)
     if q is not None:
-        q = _per_action(world, "q", q)
+        q = np.where(world.allowed, _per_action(world, "q", q), np.nan)
     if q is not None and len(world.layout.arrows) == 4:
         colors = _colors(panel, world, q[moving], scale, span > 7)
         panel.draw(_triangles, world, q[moving], colors, span <= 7)
@@ -76,17 +76,23 @@ def world(
             panel.draw(write, places[shown], texts, 0.22 if span < 7 else 0.3, room=room)
     if arrows is not None and not world.passive and span <= _OUTLINED:
         small = q is not None or (values is not None and span <= _LEGIBLE)
-        panel.draw(_arrows, world, _per_action(world, "arrows", arrows), small)
+        panel.draw(_arrows, world, _per_action(world, "arrows", arrows) * world.allowed, small)
     if model is not None:
         panel.draw(_model, world, model, span)
-    if world.layout.squares and span <= _LEGIBLE and not isinstance(world.states[0], tuple):
-        panel.draw(write, places + (-0.34, 0.38), [*map(str, world.states)], 0.16, GREY, 0.28)
+    if world.layout.squares and span <= _LEGIBLE and not _by_coordinates(world):
+        panel.draw(
+            write, places + (-0.34, 0.38), [*map(world.label, range(len(places)))], 0.16, GREY, 0.28
+        )
     if hazards := world.layout.hazards:
         panel.draw(shapes, np.array(hazards)[:, None] + SQUARE, "#f3c9ab", "none", z=6)
         panel.draw(write, [np.mean(hazards, axis=0)], ["the cliff"], 0.5, room=9)
     _add_travel(panel, world, list(path), list(marked), span)
     _add_agent(panel, world, agent, 0 if q is not None and world.layout.squares else 0.33, span)
     return panel
+
+
+def _by_coordinates(world: World) -> bool:
+    return isinstance(world.states[0], tuple) and world.layout.named
 
 
 def _exits_in_a_column(world: World) -> bool:
@@ -187,7 +193,7 @@ def _ground(ax: Axes, scenery: _Scenery, span: float, mask: str | None, edges: b
     if layout.squares:
         right, top = layout.places.max(axis=0)
         shapes(ax, [SQUARE * (right, top) + (right / 2 + 0.5, top / 2 + 0.5)], "#4d4d4d", z=0)
-        if isinstance(world.states[0], tuple):
+        if _by_coordinates(world):
             step = 1 if span <= _LEGIBLE + 4 else 10 if span <= 70 else 50
             ax.set(xticks=range(step, right + 1, step), yticks=range(step, top + 1, step))
     else:
@@ -224,6 +230,7 @@ def _triangles(ax: Axes, world: World, q: Array, colors: Array, numbered: bool) 
     shapes(ax, places[:, None] + SQUARE, "none", GREY, 1.2)
     if numbered:
         texts = [short_number(x).replace("0.", ".", abs(x) < 1) for x in q.ravel().tolist()]
+        texts = np.where(world.allowed[~world.tables.terminal].ravel(), texts, "").tolist()
         write(ax, (places[:, None] + ways * (0.3, 0.36)).reshape(-1, 2), texts, 0.17, room=0.36)
 
 

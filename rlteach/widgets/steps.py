@@ -169,7 +169,7 @@ def _working(step: Step) -> str:
     elif step.move and not updates:
         lines.append("No update on this move.")
     if step.move and _Q(step) is not None and len(step.world.layout.arrows) != 4:
-        values = zip(step.world.actions[:8], step.tables["Q"][step.move.i], strict=False)
-        listed = ", ".join(f"{number_text(q)} for {action}" for action, q in values)
+        Q, offered = step.tables["Q"][step.move.i], np.flatnonzero(step.world.allowed[step.move.i])
+        listed = ", ".join(f"{number_text(Q[a])} for {step.world.actions[a]}" for a in offered[:8])
         lines.append(f"Q in {step.world.label(step.move.i)} is now {listed}.")
     return "\n".join([step.story, *lines, step.printed]).strip()

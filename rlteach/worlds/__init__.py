@@ -5,6 +5,7 @@ from rlteach.worlds.grids import MAP_4X3, active_4x3, cliff, grid, passive_4x3
 from rlteach.worlds.imported import from_arrays
 from rlteach.worlds.pole import cart_pole
 from rlteach.worlds.policies import at_random, following
+from rlteach.worlds.tabular import from_table
 from rlteach.worlds.walks import jackpot, random_walk
 from rlteach.worlds.world import World
 
@@ -18,6 +19,7 @@ __all__ = [
     "following",
     "from_arrays",
     "from_gymnasium",
+    "from_table",
     "grid",
     "jackpot",
     "passive_4x3",

@@ -1,5 +1,6 @@
 """Finds out whether an environment's `step` does what its transition table says."""
 
+import inspect
 import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -34,7 +35,14 @@ def disagreement(env: Any, rows: Rows) -> str:
     """How the environment differs from its table, or "" if it does not."""
     if getattr(getattr(env, "unwrapped", env), "fickle_passenger", False):
         return "its table leaves out the fickle passenger"
+    if not all(_implements(env, name) for name in ("reset", "step")):  # the table is all there is
+        return ""
     return "" if all(map(_is_stock, _layers(env))) else _Audit(private_copy(env), rows).play()
+
+
+def _implements(env: Any, name: str) -> bool:
+    method = getattr(env, name, None)
+    return method is not None and getattr(method, "__qualname__", "") != f"Env.{name}"
 
 
 def _layers(env: Any) -> Iterator[Any]:
@@ -57,6 +65,7 @@ class _Audit:
 
     def __init__(self, env: Any, rows: Rows) -> None:
         self.env, self.rows, self.rng = env, rows, np.random.default_rng(0)
+        self.old_style = not inspect.signature(env.reset).parameters  # as in the early Gym
         self.pair = rows.i * len(rows.actions) + rows.a
         self.number = {state: i for i, state in enumerate(rows.states)}
         self.outcomes: dict[tuple[int, int, int, bool], list[int]] = {}
@@ -86,7 +95,7 @@ class _Audit:
                 scores = self._scores()
             noise = self.rng.random(len(rows.actions)) * (1e-9 if self.rng.random() < 0.8 else 1e9)
             a = int((scores[i] + noise).argmax())
-            observation, reward, ended, cut, _ = self.env.step(rows.actions[a])
+            observation, reward, ended, *cut, _ = self.env.step(rows.actions[a])
             j = self._state(observation)
             if (t := self._find(i, a, j, bool(ended), reward)) is None:
                 return (
@@ -94,11 +103,11 @@ class _Audit:
                     f"{observation!r} and paid {reward}, which its table does not allow"
                 )
             self.seen[t] += 1
-            i = self._reset() if ended or (cut and moves < _MOVES) else j
+            i = self._reset() if ended or (any(cut) and moves < _MOVES) else j
         return "some of its table could not be reached, to check it against step"
 
     def _reset(self, seed: int | None = None) -> int | None:
-        i = self._state(self.env.reset(seed=seed)[0])
+        i = self._state(self.env.reset() if self.old_style else self.env.reset(seed=seed)[0])
         if i is None or not self.rows.start[i]:
             return None
         self.started[i] += 1

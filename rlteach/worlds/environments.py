@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rlteach.worlds.auditing import Rows, disagreement
-from rlteach.worlds.imported import check_chances, read_numbers, start_chances
+from rlteach.worlds.chances import check_finite, read_numbers, scaled_chances, start_chances
 from rlteach.worlds.played import END, PlayedWorld
 from rlteach.worlds.world import Layout, World, check_size
 
@@ -17,14 +17,15 @@ def from_gymnasium(env: Any, gamma: float = 0.99) -> World:
     With a transition table that `step` follows, it has an exact answer, and time limits are no
     part of it. Any other environment is played through `reset` and `step`.
     """
-    if not all(hasattr(env, name) for name in ("reset", "step", "action_space")):
+    inner = getattr(env, "unwrapped", env)
+    starts = getattr(inner, "initial_state_distrib", getattr(inner, "isd", None))
+    has_table = isinstance(getattr(inner, "P", None), Mapping | list) and starts is not None
+    if not has_table and not all(hasattr(env, name) for name in ("reset", "step", "action_space")):
         raise ValueError(
             f'env must be an environment, such as gymnasium.make("Taxi-v4"), not {env!r:.80}'
         )
-    inner = getattr(env, "unwrapped", env)
     name = getattr(getattr(env, "spec", None), "id", type(inner).__name__)
-    starts = getattr(inner, "initial_state_distrib", getattr(inner, "isd", None))
-    if not isinstance(getattr(inner, "P", None), Mapping | list) or starts is None:
+    if not has_table:
         return PlayedWorld(name, env, gamma, "has none, so it is played through reset and step")
     rows = _read_table(inner.P, starts)
     if why := disagreement(env, rows):
@@ -43,19 +44,24 @@ def _read_table(P: Any, starts: Any) -> Rows:
         for a in _keys(P[state])
         for chance, j, reward, ends in P[state][a] or ()
     ]
-    i, a, chance, j, reward, ends = read_numbers("env's transition table", listed).T
+    name = "env's transition table"
+    i, a, chance, j, reward, ends = check_finite(name, read_numbers(name, listed)).T
     if (j < 0).any():
         raise ValueError("env's transition table must lead only to states that it has rows for")
     i, a, j = (column.astype(int) for column in (i, a, j))
-    row = i * len(actions) + a
-    totals = np.bincount(row, chance)[row]
-    for k in np.flatnonzero((abs(totals - 1) > 1e-6) | (chance < 0))[:1000]:
-        where = f"env.unwrapped.P[{states[i[k]]!r}][{actions[a[k]]!r}]"
-        check_chances(where, chance[row == row[k]])
+    chance = scaled_chances(
+        chance,
+        i * len(actions) + a,
+        lambda row: (
+            f"env.unwrapped.P[{states[row // len(actions)]!r}][{actions[row % len(actions)]!r}]"
+        ),
+    )
     if isinstance(starts, Mapping):
         starts = [starts.get(state, 0) for state in states]
+    elif np.ndim(starts) > 1 and np.size(starts) == len(states) and isinstance(states[0], tuple):
+        starts = [np.asarray(starts)[state] for state in states]
     start = start_chances(np.ravel(starts), len(states))
-    return Rows(states, actions, i, a, j, chance / totals, reward, ends.astype(bool), start)
+    return Rows(states, actions, i, a, j, chance, reward, ends.astype(bool), start)
 
 
 def _keys(table: Any) -> list[Any]:

@@ -1,5 +1,7 @@
 """Worlds made of squares."""
 
+from typing import Any
+
 import numpy as np
 
 from rlteach import checks
@@ -16,7 +18,7 @@ MAP_4X3 = """
 
 
 def grid(
-    text: str,
+    text: Any,
     step_reward: float = -0.04,
     slip: float = 0.2,
     gamma: float = 1.0,
@@ -31,13 +33,15 @@ def grid(
     `start_anywhere`, an episode starts on any square that is not an exit.
     """
     step_reward, slip = checks.number("step_reward", step_reward), checks.fraction("slip", slip)
-    rows = read_map(text)
+    rows = read_map(text, needs_start=not checks.flag("start_anywhere", start_anywhere))
     cells = {
         (x, y): cell
         for y, row in enumerate(reversed(rows), 1)
         for x, cell in enumerate(row, 1)
         if cell != WALL
     }
+    if all(isinstance(cell, float) for cell in cells.values()):
+        raise ValueError("the map has no square to start on: open one with .")
     ahead = _neighbours(list(cells))
     here = np.arange(len(cells))[:, None, None]
     if checks.flag("passive", passive):
@@ -56,7 +60,7 @@ def grid(
         [column.ravel() for column in columns],
         R=[cell if isinstance(cell, float) else step_reward for cell in cells.values()],
         terminal=terminal,
-        start=~terminal if checks.flag("start_anywhere", start_anywhere) else marked,
+        start=~terminal if start_anywhere else marked,
         gamma=gamma,
         layout=Layout(np.array(list(cells)), () if passive else (*DIRECTIONS.values(),), True),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -22,8 +23,11 @@ def check_world(world: Any, needs_model: bool = True) -> World:
 
 def at_random(world: World) -> dict[State, dict[Any, float]]:
     """The policy that picks every action with equal chance."""
-    chances = dict.fromkeys(check_world(world).actions, 1 / len(world.actions))
-    return {state: chances.copy() for state in world.states}
+    rows = zip(check_world(world).states, world.allowed.tolist(), strict=True)
+    return {
+        state: dict.fromkeys(compress(world.actions, allowed), 1 / sum(allowed))
+        for state, allowed in rows
+    }
 
 
 def policy_table(world: World, policy: Mapping[State, Any]) -> Array:
@@ -38,6 +42,8 @@ def policy_table(world: World, policy: Mapping[State, Any]) -> Array:
         for action, chance in (choice if isinstance(choice, Mapping) else {(): 1}).items():
             a = world.action_number(action if isinstance(choice, Mapping) else choice)
             table[i, a] = checks.fraction(f"policy's chance of {action!r} in {state!r}", chance)
+    for i, a in np.argwhere((table > 0) & ~world.allowed).tolist():
+        raise ValueError(f"policy has {world.actions[a]!r} in {world.states[i]!r}, which lacks it")
     for i in np.flatnonzero((abs(table.sum(axis=1) - 1) > 1e-9) & ~world.tables.terminal).tolist():
         raise ValueError(
             f"policy must give state {world.states[i]!r} an action from {world.actions}, "

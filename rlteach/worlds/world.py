@@ -43,6 +43,7 @@ class Layout:
     arrows: tuple[tuple[float, float], ...] = ()
     squares: bool = False  # squares of a grid, rather than circles joined by edges
     hazards: tuple[tuple[int, int], ...] = field(default=())  # places that are not states
+    named: bool = True  # False where the places are arbitrary, and say nothing about the states
 
 
 class UnknownName(ValueError, KeyError):
@@ -60,7 +61,8 @@ class World(Pictured):
     """States, actions, transitions and rewards. A passive world has one action.
 
     `transitions` is five equal sequences: state, action and successor numbers, chance and reward.
-    `R` and `start` give each state's reward and its chance of being the first.
+    A state lacks the actions that have no transition from it. `R` and `start` give each state's
+    reward and its chance of being the first.
     """
 
     has_model = True
@@ -82,7 +84,7 @@ class World(Pictured):
         layout: Layout | None = None,
     ) -> None:
         check_size(len(states), len(transitions[0]))
-        self._check_parts(len(states), len(actions), transitions, R, terminal, start)
+        self._check_parts(states, len(actions), transitions, R, terminal, start)
         self.name, self.states, self.actions = name, tuple(states), tuple(actions)
         self.layout = layout or _plain_layout(len(states))
         self._numbers = {state: i for i, state in enumerate(self.states)}
@@ -91,9 +93,10 @@ class World(Pictured):
             array.flags.writeable = False
 
     def _check_parts(
-        self, n: int, n_actions: int, transitions: Sequence[Any], *by_state: Any
+        self, states: Sequence[Any], n_actions: int, transitions: Sequence[Any], *by_state: Any
     ) -> None:
         """Compiled code follows these numbers blindly."""
+        n = len(states)
         if not n_actions or any(np.shape(part) != (n,) for part in by_state):
             raise ValueError("a world needs an action, and R, terminal and start for each state")
         R, terminal, start = map(np.asarray, by_state)
@@ -108,8 +111,10 @@ class World(Pictured):
         ):
             raise ValueError("chances and rewards must be finite, and some state must be a start")
         listed = np.bincount(i * n_actions + a, chance > 0, n * n_actions).reshape(n, -1)
-        if self.has_model and not listed[terminal == 0].all():
-            raise ValueError("transitions must give every action an outcome, except in an exit")
+        for k in np.flatnonzero(~listed.any(axis=1) & (terminal == 0) & self.has_model).tolist():
+            raise ValueError(
+                f"state {states[k]!r} has no action with an outcome: add one, or make it an exit"
+            )
 
     @property
     def gamma(self) -> float:
@@ -186,7 +191,7 @@ class World(Pictured):
         try:
             return self._numbers[tuple(state) if isinstance(state, list) else state]
         except (KeyError, TypeError):
-            if isinstance(self.states[0], tuple) and self.layout.squares:
+            if isinstance(self.states[0], tuple) and self.layout.squares and self.layout.named:
                 known = "squares are (column, row), from (1, 1) at the bottom left; walls are none"
             else:
                 known = f"states run from {self.states[0]!r} to {self.states[-1]!r}"
@@ -200,7 +205,7 @@ class World(Pictured):
     def label(self, i: int) -> str:
         """State number `i` as the lectures write it."""
         state = self.states[i]
-        return f"({state[0]},{state[1]})" if isinstance(state, tuple) else str(state)
+        return f"({','.join(map(str, state))})" if isinstance(state, tuple) else str(state)
 
     @cached_property
     def _digest(self) -> bytes:
@@ -299,4 +304,6 @@ def _plain_layout(n: int) -> Layout:
         angle = 2 * np.pi * k / n
         return Layout(max(0.8, n / 5) * np.c_[-np.cos(angle), np.sin(angle)])
     width = int(np.ceil(np.sqrt(1.3 * n)))
-    return Layout(np.c_[k % width + 1, (n - 1) // width + 1 - k // width], squares=True)
+    return Layout(
+        np.c_[k % width + 1, (n - 1) // width + 1 - k // width], squares=True, named=False
+    )

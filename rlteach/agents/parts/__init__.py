@@ -6,7 +6,7 @@ from rlteach.agents.parts.episode import Episode
 from rlteach.agents.parts.equations import solve_model
 from rlteach.agents.parts.model import Model
 from rlteach.agents.parts.preferences import reinforce, softmax
-from rlteach.agents.parts.schedules import decay, discount
+from rlteach.agents.parts.schedules import Discount, by_horizon, decay
 from rlteach.agents.parts.settings import (
     Agent,
     Chance,
@@ -21,6 +21,7 @@ from rlteach.agents.parts.settings import (
     Replays,
     StepSize,
     Sweeps,
+    Tries,
 )
 from rlteach.agents.parts.task import Task
 from rlteach.agents.parts.traces import Traces, td_lambda_update
@@ -43,9 +44,11 @@ __all__ = [
     "Sweeps",
     "Task",
     "Traces",
+    "Tries",
     "approximator",
+    "by_horizon",
     "decay",
-    "discount",
+    "Discount",
     "explore",
     "gradient_update",
     "greedy",

@@ -25,13 +25,15 @@ class Model:
         self.following, self.successor = np.zeros(room, np.uint32), np.zeros(room, np.uint32)
         self.counts, self.M = np.zeros(room, np.int64), np.zeros(room)
         self.bonus = np.zeros(room)  # what the outcome pays on average, beyond R(i)
-        self.size, self.known, self.state_rewards = 0, known, task.state_rewards
+        self.known, self.state_rewards = known, task.state_rewards
+        self.size = self.moves = 0
         for i, a, j, chance in zip(*task.model, strict=True) if known else ():
             self.M[self.outcome(i, a, j)] += chance
 
     def count(self, i: int, a: int, r: float, j: int) -> None:
         """Note the reward. Each outcome's chance is the share of the tries that led to it."""
         t = self.outcome(i, a, j)
+        self.moves += 1
         self.tries[i, a] += 1
         self.counts[t] += 1
         if self.state_rewards:

@@ -29,16 +29,37 @@ class decay:
         return f"{self.start:g}" if self.c == math.inf else f"decay({self.c:g}{start})"
 
 
-class discount:
-    """The γ that a maximising agent uses in each epoch. It is the task's, with one exception.
+class Discount:
+    """The γ that a maximising agent uses. It is the task's, with one exception.
 
-    At γ = 1, a loop that costs nothing backs up an overestimate unchanged, so the agent would
-    stay in it for ever. Where steps may be free, γ therefore starts below 1, and rises to it.
+    At γ = 1, a loop that costs nothing backs up an overestimate unchanged, so the agent would stay
+    in it for ever. Where steps may be free, γ therefore starts below 1, and rises to it. The gap
+    closes as 1/√n, like the noise in the estimates, so it is always enough to undo that noise.
     """
 
     def __init__(self, task: Task) -> None:
-        self.gamma = task.gamma
-        self.gap = 0.01 if task.gamma == 1 and task.step_rewards[1] >= 0 else 0.0
+        self.gamma, self.fades = task.gamma, task.gamma == 1 and task.step_rewards[1] >= 0
 
-    def __call__(self, epoch: int) -> float:
-        return self.gamma - self.gap * 100 / (99 + epoch)
+    def at(self, n: int) -> float:
+        """γ for an estimate that rests on n moves."""
+        return 1 - 0.2 / math.sqrt(100 + n) if self.fades else self.gamma
+
+
+class by_horizon:
+    """TD's default step size: `decay(c, start)`, where c is how far ahead a utility looks.
+
+    News travels back one move at a time, so α has to stay large for about that many updates. The
+    horizon is the mean length of the episodes so far, or 1 / (1 − γ) if that is less.
+    """
+
+    def __init__(self, task: Task, start: float = 1.0) -> None:
+        self.start, self.farthest = start, 1 / (1 - task.gamma) if task.gamma < 1 else math.inf
+        self.c, self.moves, self.epochs = 10.0, 0, 0
+
+    def __call__(self, n: int) -> float:
+        self.moves += 1
+        return self.start * self.c / (self.c - 1 + n)
+
+    def end_episode(self) -> None:
+        self.epochs += 1
+        self.c = max(10.0, min(self.moves / self.epochs, self.farthest))

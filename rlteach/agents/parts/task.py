@@ -37,4 +37,6 @@ class Task:
         step, prize = self.step_rewards[1], self.exit_rewards[1]
         if self.gamma < 1:
             return max(prize, step / (1 - self.gamma))
-        return prize + max(step, 0) * (self.n_states or self.max_moves)
+        if step < 0:
+            return prize
+        return max(prize, 0) + step * (self.n_states or self.max_moves)
