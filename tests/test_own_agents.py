@@ -149,6 +149,20 @@ def test_one_of_ours_can_be_subclassed():
     assert (rl.run(WORLD, Forgetful(alpha=0.5), 3).tables["Q"] == 7).all()
 
 
+def test_a_view_of_a_table_stays_a_view():
+    class Viewer(Mine):
+        def start(self, task):
+            super().start(task)
+            self.row = self.Q[0]
+
+        def end_episode(self):
+            self.row[:] = 5.0
+
+    for runs in 1, 3:
+        result = rl.run(WORLD, Viewer(), 2, runs)
+        assert (result.tables["Q"][:, 0] == 5).all() and "plain Python" not in repr(result)
+
+
 def test_each_run_has_its_own_copy_of_the_settings():
     class Keeper(Mine):
         def __init__(self):
@@ -210,6 +224,7 @@ COMPILED = [
     "x = sum([row[k] * k for k in range(4)]) + self.helper(n) + self.LEVEL + TABLE[n % 3]",
     "x = 0\n        while x < n / 7: x += 1",
     "x = row[self.task.allowed[i]].max() + row[-1] + row[1:].sum() + np.dot(row, row)",
+    "x = self.task.terminal[j] + 0.5 * self.task.terminal.sum()",
     "self.Q += 0.5; self.Q[i] -= 1; x = self.Q.sum()",
 ]
 PYTHON_ONLY = [
@@ -240,6 +255,8 @@ ERRORS = {
     "x = row[np.ones(4 - n // 60) > 0].sum()": "IndexError",
     "x = np.random.normal(0, 60 - n)": "ValueError",
     "assert n < 60; x = 0": "AssertionError",
+    "self.task.terminal[i] = n > 60; x = 0": "ValueError: assignment destination is read-only",
+    "self.task.allowed[i, a] = n > 60; x = 0": "ValueError: assignment destination is read-only",
 }
 PROBE = """
 class Probe:

@@ -44,7 +44,8 @@ def my_f(u, n, r_plus, n_e):
     ],
 )
 def test_a_plain_function_is_compiled_into_the_same_loop(kind, own):
-    theirs, ours = (rl.run(ACTIVE, learner, 100) for learner in (kind(**own), kind()))
+    usual = kind(rl.decay(10)) if "alpha" in own else kind()
+    theirs, ours = (rl.run(ACTIVE, learner, 100) for learner in (kind(**own), usual))
     assert theirs.runs == 100
     assert theirs.rms == pytest.approx(ours.rms)
 

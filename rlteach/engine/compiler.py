@@ -80,7 +80,7 @@ class Compiler:
         }
 
     def entry(
-        self, function: FunctionType, signature: tuple[Any, ...], keep: bool = True
+        self, function: Any, signature: tuple[Any, ...], keep: bool = True
     ) -> Callable[..., Any]:
         """One of our functions, callable from Python. The call releases the GIL.
         With `keep`, its machine code is kept on disk."""
@@ -130,33 +130,39 @@ class Compiler:
         register_model(kind)(models.RecordModel)
         called = called_members(layout)
         for key, member in layout.members:
-            self._teach(kind, key, member, called)
+            self._teach(kind, layout, key, member, key in called)
         _RECORD_TYPES[name] = kind(layout, pointers, functions)
         return _RECORD_TYPES[name]
 
-    def _teach(self, kind: type, name: str, member: Any, called: set[str]) -> None:
+    def _teach(self, kind: type, layout: Layout, name: str, member: Any, called: bool) -> None:
         """Tell numba what `self.name` means. It knows already for a number or a function."""
         if isinstance(member, Method):
             self._define(kind, name, self._copy(member.function), not member.is_property)
         elif isinstance(member, Table):
-            self._define(kind, name, _table_reader(name, member))
+            reader, options = _table_reader(name, member), dict[str, Any]()
+            in_engine = layout.kind.startswith("rlteach.engine")
+            if member.read_only and not member.all_true and self.checked and not in_engine:
+                reader, options = _read_only(self.function(reader), member)
+            self._define(kind, name, reader, **options)
             lower_setattr(kind, name)(lambda *_: None)  # after `self.table += x`; guards see to it
         elif isinstance(member, Constant):
             value = self.values.get(member)
             self._define(kind, name, lambda self: value)
-        elif isinstance(member, Layout) and name in called:
+        elif isinstance(member, Layout) and called:
             call = dict(member.members)["__call__"].function
             self._define(kind, name, _caller(name, self.function(call)), is_method=True)
         elif isinstance(member, Layout):
             self._define(kind, name, _object_reader(name))
 
-    def _define(self, kind: type, name: str, function: Any, is_method: bool = False) -> None:
+    def _define(
+        self, kind: type, name: str, function: Any, is_method: bool = False, **options: Any
+    ) -> None:
         @functools.wraps(function)
         def typer(*args: Any, **keywords: Any) -> Any:
             return function
 
         register = overload_method if is_method else overload_attribute
-        register(kind, name, jit_options=self._options(function), strict=False)(typer)
+        register(kind, name, jit_options=self._options(function) | options, strict=False)(typer)
 
     def function(self, description: Any) -> FunctionType:
         """A copy of a function that compiled code can call."""
@@ -250,6 +256,17 @@ def _table_reader(name: str, table: Table) -> Any:
         (3, True): lambda self: carray(self[at], (self[first], self[second], width)),
     }
     return readers[table.ndim, bool(width)]
+
+
+def _read_only(read: Any, member: Table) -> tuple[Any, dict[str, Any]]:
+    """A student's code may not write to what all runs share, such as `task.allowed`."""
+
+    def reader(self: Any) -> Any:
+        table = read(self)
+        return table
+
+    kind = types.Array(numba.from_dtype(np.dtype(member.dtype)), member.ndim, "C", readonly=True)
+    return reader, {"locals": {"table": kind}}
 
 
 def _object_reader(name: str) -> Any:

@@ -45,7 +45,8 @@ class Table(NamedTuple):
     dtype: str
     ndim: int
     width: int  # of the last axis, or 0 if that is left open
-    all_true: bool  # and read-only, as `allowed` usually is: looking at it can then be left out
+    read_only: bool
+    all_true: bool  # as `allowed` usually is: looking at it can then be left out
 
 
 class Constant(NamedTuple):
@@ -177,7 +178,7 @@ class Describer:
             raise Unsupported("is not a plain array of numbers")
         width = array.shape[-1] * (array.shape[-1] == self.n_actions <= _UNROLLED)
         fixed = width and array.ndim == 2 and dtype.kind == "b" and not flags.writeable
-        return Table(dtype.str, array.ndim, width, bool(fixed and array.all()))
+        return Table(dtype.str, array.ndim, width, not flags.writeable, bool(fixed and array.all()))
 
     def _constant(self, value: Any) -> Constant:
         constant = Constant(_constant_key(value))

@@ -43,7 +43,7 @@ def _compile(run: Run, widened: frozenset[Any] = frozenset()) -> Program:
         signature = compiler.record_type(layout)[::1], types.int64[::1], types.int64
         return Program(
             compiler.entry(play, signature, not describer.has_addresses), layout, checked
-        )  # type: ignore[arg-type]
+        )
     except guards.TurnsReal as found:
         return _compile(run, widened | {found.attribute})
     except Unsupported:

@@ -61,7 +61,7 @@ class Records:
         self.runs, self._copies, self._in_place = runs, copies, in_place
         self._records: dict[int, tuple[Array, Sequence[Any], Layout]] = {}
         self._stacks: dict[int, Array] = {}
-        self.root = self._pack([root], layout, root)
+        self.root = self._pack(None, layout, root)
 
     def column(self, thing: Any, name: str) -> Array:
         """An attribute of an object, with a row for each run."""
@@ -80,17 +80,17 @@ class Records:
                 if isinstance(member, Scalar):
                     vars(thing)[name] = records[name].item()
 
-    def _pack(self, things: Sequence[Any], layout: Layout, described: Any) -> Array:
+    def _pack(self, things: Sequence[Any] | None, layout: Layout, described: Any) -> Array:
         if id(described) not in self._records:
             things = self._copies.get(id(described), things)
-            if all(thing is things[0] for thing in things):
-                records = self._repeat(things[0], layout, described)
+            if things is None:
+                records, things = self._repeat(described, layout), [described]
             else:
                 records = self._gather(things, layout, described)
             self._records[id(described)] = records, things, layout
         return self._records[id(described)][0]
 
-    def _repeat(self, thing: Any, layout: Layout, described: Any) -> Array:
+    def _repeat(self, thing: Any, layout: Layout) -> Array:
         """Each record is the one before, with its addresses moved on."""
         first, steps = [0], [0]
         for name, member in _data(layout):
@@ -101,7 +101,7 @@ class Records:
                     value, step = self._stack(value), value.nbytes
                 value = value.ctypes.data
             elif type(member) is Layout:
-                inner = self._pack([value], member, getattr(described, name))
+                inner = self._pack(None, member, value)
                 value, step = inner.ctypes.data, inner.itemsize
             first += value, *shape
             steps += step, *[0] * len(shape)

@@ -153,8 +153,8 @@ def _bars(step: Step, values: Array, title: str) -> Panel:
 
 def _shown_updates(step: Step) -> list[Update]:
     updates = step.updates
-    if _hopeful(step):
-        updates = [update for update in updates if update.entry.startswith("U⁺")]
+    if "U_plus" in step.tables:
+        updates = [update for update in updates if update.entry.startswith("U⁺") == _hopeful(step)]
     return [update for update in updates if not update.entry.startswith("e(")]  # traces are drawn
 
 

@@ -76,3 +76,26 @@ def test_painting_a_square_changes_the_map_and_the_race(open_lesson):
     figure.locator(".widget-gridbox button").first.click()
     expect(figure.locator("textarea")).to_have_value(re.compile(r"^# "))
     expect(figure).not_to_contain_text("worth 1.628")
+
+
+def test_a_student_writes_an_agent_and_it_joins_the_race(open_lesson):
+    notebook = open_lesson("02").run_all()
+    page = notebook.page
+    cell = page.locator(".jp-CodeCell", has_text="class MyTD")
+
+    def write(old, new):
+        cell.locator(".cm-line", has_text=old).click()
+        for key in "End", "Shift+Home":
+            page.keyboard.press(key)
+        page.keyboard.insert_text(new)
+        page.keyboard.press("Shift+Enter")
+
+    update = "self.N[i] += 1; self.U[i] += 10 / (9 + self.N[i]) * (r + self.gamma * {} - self.U[i])"
+    write("your code", update.format("self.U[j + 1]"))
+    expect(cell).to_contain_text("learn failed at line 7, IndexError")
+    write("self.N[i] += 1", update.format("(z if ended else self.U[j])"))
+    expect(cell).to_contain_text("✓ Right.")
+    race = page.locator(".jp-CodeCell", has_text="def your_agent")
+    race.locator(".cm-line").first.click()
+    page.keyboard.press("Shift+Enter")
+    expect(race).to_contain_text(re.compile(r"TD (0\.\d+), MyTD \1\."))
