@@ -31,7 +31,12 @@ for line in sys.stdin:
 Q_LEARNING = "QLearning(decay(60), 2, 50, 0.1, 0)"
 TABULAR = [
     *("LMS()", "TD(decay(10))", "TD(decay(10, 0.2), 0.8)", "ADP()", "ADP(sweeps=1)"),
-    *("ActiveADP(2)", "ActiveTD(r_plus=2)", "QLearning(r_plus=2, replays=5)", "SARSA(r_plus=2)"),
+    *(
+        "ActiveADP(2, 20)",
+        "ActiveTD(r_plus=2)",
+        "QLearning(r_plus=2, replays=5)",
+        "SARSA(r_plus=2)",
+    ),
     *("Stones()", "PolicyOnly(0.1)", "ReinforcementComparison(0.1)", "AdaptiveCritic(0.1)"),
 ]
 SHARED = [f"{kind}(features=plane)" for kind in ("LMS", "TD", "QLearning")]

@@ -63,6 +63,7 @@ def active_worlds(seed):
         yield f"no exit, γ = {gamma}", endless(seed, gamma, 3), 3000
     for size, gamma in (4, 0.9), (6, 0.99), (6, 1):
         yield f"{size}×{size} lake, γ = {gamma}", lake(size, seed, gamma), 100_000
+    yield "6×6 lake 4, γ = 1", lake(6, 4, 1), 100_000
     yield "8×8 lake 25, γ = 1", lake(8, 25, 1), 300_000
 
 

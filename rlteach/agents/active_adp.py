@@ -99,5 +99,5 @@ class ActiveADP(Agent):
     def end_episode(self) -> None:
         self.epoch += 1
         self.gamma = self.discount.at(self.model.moves)
-        if self.grows and self.model.moves > (5 * self.n_e) ** 2:  # so that no bad luck lasts
+        if self.grows and self.model.moves > self.allowed.size * self.n_e**2:  # no bad luck lasts
             self.n_e, self._unsettled[1] = 2 * self.n_e, np.inf
