@@ -91,8 +91,8 @@ def test_a_student_writes_an_agent_and_it_joins_the_race(open_lesson):
         page.keyboard.press("Shift+Enter")
 
     update = "self.N[i] += 1; self.U[i] += 10 / (9 + self.N[i]) * (r + self.gamma * {} - self.U[i])"
-    write("your code", update.format("self.U[j + 1]"))
-    expect(cell).to_contain_text("learn failed at line 7, IndexError")
+    write("...", update.format("self.U[j + 1]"))
+    expect(cell).to_contain_text("learn failed at line 8, IndexError")
     write("self.N[i] += 1", update.format("(z if ended else self.U[j])"))
     expect(cell).to_contain_text("✓ Right.")
     race = page.locator(".jp-CodeCell", has_text="def your_agent")

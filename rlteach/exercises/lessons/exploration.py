@@ -4,6 +4,7 @@ from typing import Any
 import numpy as np
 
 import rlteach as rl
+from rlteach import checks
 from rlteach.exercises.kinds import Number, Rule, Settings
 
 
@@ -24,6 +25,7 @@ _THOROUGH = "That is enough, but fewer will do, and they cost less."
 
 
 def _enough(n_e: int) -> tuple[str, str]:
+    n_e = checks.whole("n_e", n_e, 0)
     result = rl.run(rl.worlds.active_4x3(), rl.ActiveADP(r_plus=2, n_e=n_e), 60, runs=400)
     good, earned = np.mean(result.policy_loss[:, -1] < 0.05), result.returns[:, -5:].mean()
     amiss = _HASTY if good < 0.9 else _THOROUGH if n_e > 3 else ""
