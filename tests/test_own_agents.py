@@ -4,6 +4,7 @@
 import math
 import random
 import re
+import sys
 from collections import defaultdict
 
 import numpy as np
@@ -221,7 +222,7 @@ COMPILED = [
     "x = self.task.rng.choice(4, p=np.exp(row) / np.exp(row).sum()) + self.task.rng.choice(row)",
     "x = -n // 3 + -n % 7 + r // 0.03 + r % 0.03 + round(n / 2) + int(-n / 3) + math.floor(r)",
     "self.total += r; x = self.total",
-    "x = sum([row[k] * k for k in range(4)]) + self.helper(n) + self.LEVEL + TABLE[n % 3]",
+    "x = sum([row[0], 2 * row[1]]) + self.helper(n) + self.LEVEL + TABLE[n % 3]",
     "x = 0\n        while x < n / 7: x += 1",
     "x = row[self.task.allowed[i]].max() + row[-1] + row[1:].sum() + np.dot(row, row)",
     "x = self.task.terminal[j] + 0.5 * self.task.terminal.sum()",
@@ -243,6 +244,8 @@ PYTHON_ONLY = [
     "x = np.random.choice(4, p=[0.1, 0.2, 0.3, 0.4]) + self.task.rng.beta(1, 2)",
     "x = self.Q[i, ended].sum()",
 ]
+# numba follows a comprehension only as Python 3.11 makes it.
+(COMPILED if sys.version_info < (3, 12) else PYTHON_ONLY).append("x = sum([2 * q for q in row])")
 ERRORS = {
     "x = math.log(60 - n)": "ValueError",
     "x = math.sqrt(60 - n)": "ValueError",

@@ -158,10 +158,10 @@ class Describer:
         self._functions: dict[FunctionType, Any] = {}
         self._objects: dict[int, Layout | None] = {}
 
-    def describe(self, value: Any) -> Any:
+    def describe(self, value: Any, of_agent: bool = False) -> Any:
         kind = type(value)
         if kind is np.ndarray:
-            return self._table(value)
+            return self._table(value, of_agent)
         if scalar := _scalar(value):
             return scalar
         if kind is Own:
@@ -172,11 +172,13 @@ class Describer:
             return self._constant(value)
         return self._object(value)
 
-    def _table(self, array: Any) -> Table:
+    def _table(self, array: Any, of_agent: bool) -> Table:
         dtype, flags = array.dtype, array.flags
         if dtype.kind not in "biuf" or not 1 <= array.ndim <= 3 or not flags.c_contiguous:
             raise Unsupported("is not a plain array of numbers")
-        width = array.shape[-1] * (array.shape[-1] == self.n_actions <= _UNROLLED)
+        # Elsewhere a row that is as long as the actions is a coincidence, not worth a compile.
+        by_action = array.ndim > 1 or (of_agent and self.n_actions > 1)
+        width = array.shape[-1] * (by_action and array.shape[-1] == self.n_actions <= _UNROLLED)
         fixed = width and array.ndim == 2 and dtype.kind == "b" and not flags.writeable
         return Table(dtype.str, array.ndim, width, not flags.writeable, bool(fixed and array.all()))
 
@@ -203,7 +205,8 @@ class Describer:
             inherited, used = _class_members(kind)
             self.foreign, members = True, {}
             self._add(members, inherited, self._inherited, used - set(vars(thing)))
-        self._add(members, vars(thing), self.describe, used)
+        describe = functools.partial(self.describe, of_agent=hasattr(kind, "start"))
+        self._add(members, vars(thing), describe, used)
         for key in (key for owner, key in self.widened if owner == name):
             members[key] = Scalar("float64")
         if kind is Generator:
