@@ -78,3 +78,9 @@ def test_the_changed_entries_are_marked():
     tape = rl.Tape(PASSIVE, rl.TD(0.5))
     step = tape[tape.moves_in(1)]
     assert set(np.flatnonzero(step.changed)) == {step.move.i, step.move.j}
+
+
+def test_our_agents_reach_a_far_move_compiled(monkeypatch):
+    tape = rl.Tape(rl.worlds.cart_pole(), rl.QLearning())
+    monkeypatch.delattr("rlteach.engine.trial.Trial.play")  # which plays in Python
+    assert tape.moves_in(50) == rl.run(tape.world, rl.QLearning(), 50, runs=1).steps

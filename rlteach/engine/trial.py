@@ -12,7 +12,7 @@ import numpy as np
 from rlteach.agents.parts import Task
 from rlteach.arrays import Array, frozen
 from rlteach.engine import isolation
-from rlteach.engine.layouts import Unsupported, is_ours
+from rlteach.engine.layouts import EXACT_INTEGERS, Unsupported, is_ours
 from rlteach.engine.loop import BadAction, Run
 from rlteach.engine.programs import Program, program_for
 from rlteach.engine.readers import Reader
@@ -23,7 +23,7 @@ from rlteach.rng import Generator
 from rlteach.worlds.played import PlayedWorld
 from rlteach.worlds.world import World
 
-FOR_EVER = 2**62
+FOR_EVER = EXACT_INTEGERS  # the most that a record may hold
 _LISTED_TRANSITIONS = 1_000_000  # room in a counted model, where the world has no table
 _PYTHON_MOVES = 1000  # between looks at the progress
 
